@@ -12,6 +12,8 @@ from .contexts.passage import Scanner
 from .contexts.prose import ProseSites
 from .contexts.surroundings import Surroundings
 from .contexts.tables import TableSites
+from .figures.numbers import Style, decimal_style
+from .lexicon import lexicon_of
 from .products.cast import Cast
 from .products.grids import Grid, grids_of
 from .products.learning import learn_cast
@@ -20,9 +22,7 @@ from .resolving.resolver import Reading, Refused, resolve
 from .resolving.siblings import infer_host_memory, infer_opposites, without_rival_counts
 from .resolving.systems import learn_systems
 from .statements import with_statements
-from .words.lexicon import lexicon_of
 from .words.names import NameFinder
-from .words.numbers import Style, decimal_style
 
 _LOWER_CASE_WORD = re.compile(r"(?<![\w./@#-])[a-z]{3,}(?![\w/@-]|\.\w)")
 

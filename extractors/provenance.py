@@ -4,9 +4,9 @@ import re
 from urllib.parse import urlsplit
 
 from ..facts.document import Document, Footnote, Heading, Paragraph
+from .lexicon import Lexicon
 from .products.cast import Cast
 from .products.sightings import COPYRIGHT
-from .words.lexicon import Lexicon
 
 _COPYRIGHT = re.compile(rf"{COPYRIGHT}(?P<owner>[A-Z][\w&]*(?: [A-Z][\w&]*){{0,3}})")
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from ..figures.units import WrittenUnit
+from ..lexicon import Lexicon, Term
 from ..products.cast import Member
-from ..words.lexicon import Lexicon, Term
 from ..words.names import WORD
-from ..words.units import WrittenUnit
 from .figures import Found
 from .passage import Passage, covers, within
 

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from ..figures.numbers import Number
+from ..lexicon import Lexicon, Term
 from ..products.cast import Member
-from ..words.lexicon import Lexicon, Term
 from ..words.names import YEAR
-from ..words.numbers import Number
 from .nouns import counted_by
 from .passage import Passage, covers, within
 

@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
+from ..lexicon import Term
 from ..products.cast import Cast, Member, Mention, noun_key
-from ..words.lexicon import Term
 from .passage import Passage, within
 from .phrases import Phrase
 

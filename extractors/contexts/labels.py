@@ -3,7 +3,7 @@
 import re
 from dataclasses import replace
 
-from ..words.lexicon import Term
+from ..lexicon import Term
 from .context import Layer
 from .phrases import Phrase
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from ..figures.numbers import Number
+from ..lexicon import Term
 from ..products.cast import Member, Mention, noun_key
-from ..words.lexicon import Term
 from ..words.names import WORD
-from ..words.numbers import Number
 from .passage import Passage, covers, within
 
 MOST_WORDS = 7

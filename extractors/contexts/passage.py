@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from ...facts.document import Text
+from ..figures.numbers import Number, Style, find_numbers
+from ..lexicon import Lexicon, Meaning, Term
 from ..products.cast import Cast, Mention, noun_key
-from ..words.lexicon import Lexicon, Meaning, Term
-from ..words.numbers import Number, Style, find_numbers
 
 Spanned = TypeVar("Spanned", Term, Mention, Number)
 

@@ -4,7 +4,7 @@ import itertools
 import re
 from dataclasses import dataclass, replace
 
-from ..words.lexicon import Lexicon, Term
+from ..lexicon import Lexicon, Term
 from .context import Layer, strange_words
 from .figures import Found
 from .passage import Passage, covers, within

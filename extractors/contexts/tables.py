@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import partial
 
 from ...facts.document import Cell, Text
+from ..figures.units import WrittenUnit
 from ..products.cast import Member
 from ..products.grids import Grid, Row, distinct, holds_figure, is_empty, is_section, is_value, same_cell
 from ..words.sentences import sentences
-from ..words.units import WrittenUnit
 from .context import Layer, Role, Site, layer_of
 from .figures import find_figures, find_pcie
 from .labels import label_layers

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from ...facts.document import Cell, Document, Table, Text
-from ..words.lexicon import Lexicon
+from ..lexicon import Lexicon
 from ..words.names import NameFinder
 
 Row = tuple[Cell, ...]

@@ -6,7 +6,7 @@ from fractions import Fraction
 from ...facts.quantity import Quantity, decimal_text
 from ...facts.vocabulary import DECIMAL_PREFIXES, Vocabulary
 from ..contexts.context import Site
-from ..words.numbers import Number
+from ..figures.numbers import Number
 from .counts import asked_part, asks_for_count
 from .refusal import NoFigure
 

@@ -7,7 +7,7 @@ from ...facts.vocabulary import Vocabulary
 from ..contexts.context import Layer, Site
 from ..contexts.passage import within
 from ..contexts.prose import SENTENCE_REACH
-from ..words.lexicon import Term
+from ..lexicon import Term
 from .refusal import NoFigure, Refusal
 
 GIGABIT = Fraction(10**9, 8)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from ...facts.claim import Stance
 from ...facts.quantity import Quantity
 from ..contexts.context import Site
+from ..figures.numbers import Number
 from ..products.cast import Cast, Member
-from ..words.numbers import Number
 from .counts import check_count, counted_part
 from .guards import check_is_specification, check_scale
 from .measures import is_per_clock, quantity_of, with_unit

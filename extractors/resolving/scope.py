@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from ..contexts.context import Layer, Site
 from ..contexts.passage import UNLISTED_BASIS, covers
+from ..lexicon import Term
 from ..products.cast import SMALL_SYSTEMS, Cast, Member
-from ..words.lexicon import Term
 from .refusal import NoFigure, Refusal
 
 PARTS_OF_A_RATE = {"scale_up_bandwidth": "link", "scale_out_bandwidth": "nic", "host_bandwidth": "link"}

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from ...facts.vocabulary import Vocabulary
-from ..words.lexicon import squeezed
+from ..lexicon import squeezed
 from .resolver import Reading
 
 OPPOSITES = {("sparsity", "sparse"): "dense", ("engine", "matrix"): "vector"}

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from ...facts.document import Code, Document, Footnote, Heading, Paragraph, Table
 from ...facts.extraction import Extraction
+from ..figures.numbers import Style
+from ..lexicon import Lexicon
 from ..products.grids import Grid
-from ..words.lexicon import Lexicon
-from ..words.numbers import Style
 from .arithmetic import calculations
 from .disclosure import Disclosures
 from .prose import prose_comparisons

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ...facts.claim import Figure
 from ...facts.statement import Arithmetic
-from ..words.numbers import Number
+from ..figures.numbers import Number
 from .stock import Place, Stock
 
 MOST_TERMS = 16

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ...facts.claim import Figure
 from ...facts.quantity import Quantity
 from ...facts.statement import Relation, Sense
-from ..words.numbers import Number
+from ..figures.numbers import Number
 from .stock import Place, Stock, clause_after, clause_before
 from .words import Words
 

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ..words.numbers import Number
+from ..figures.numbers import Number
 from ..words.sentences import sentences
 from .results import Result, find_results
 from .stock import Place, Spot, Stock, clause_after, clause_before

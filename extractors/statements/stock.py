@@ -12,8 +12,8 @@ from ...facts.document import Text
 from ...facts.extraction import Extraction
 from ...facts.quantity import Quantity
 from ...facts.statement import Operand
-from ..words.lexicon import Lexicon
-from ..words.numbers import Number, Style, find_numbers
+from ..figures.numbers import Number, Style, find_numbers
+from ..lexicon import Lexicon
 from .words import words_of
 
 REACH = 160

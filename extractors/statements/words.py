@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from ..words.lexicon import Lexicon, Term
+from ..lexicon import Lexicon, Term
 
 BASES = ("format", "sparsity", "engine", "mode", "direction")
 """The qualifiers in which two sides can differ. Their scope is kept under `per`."""

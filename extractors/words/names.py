@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
-from .lexicon import Lexicon
+from ..lexicon import Lexicon
 
 Shape = Literal["word", "model", "version", "variant", "prefix", "vendor", "other"]
 

@@ -3,8 +3,8 @@ import random
 import pytest
 from reading import VOCABULARY, claims, extraction, reasons
 
-from specproof.extractors.words.lexicon import lexicon_of
-from specproof.extractors.words.numbers import find_numbers
+from specproof.extractors.figures.numbers import find_numbers
+from specproof.extractors.lexicon import lexicon_of
 
 
 def only_claim(label, cell):

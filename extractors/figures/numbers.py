@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Literal
 
 from ...facts.quantity import decimal_text
-from .lexicon import Lexicon
+from ..lexicon import Lexicon
 from .units import WrittenUnit
 
 Style = Literal["point", "comma", "mixed"]

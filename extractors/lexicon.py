@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ...facts.vocabulary import Vocabulary
-from .units import UnitSpellings
+from ..facts.vocabulary import Vocabulary
+from .figures.units import UnitSpellings
 
 # Words part where their case changes, so that an unknown "QuillLink" still shows a "Link".
 _TOKEN = re.compile(

@@ -1,0 +1,1 @@
+"""The first stage: every number of a document, with its unit and its place."""
