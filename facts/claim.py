@@ -10,6 +10,9 @@ from .quantity import Quantity
 
 Stance = Literal["asserted", "estimated", "old", "wrong", "measured"]
 
+SURE = 0.9
+"""From this confidence on, a claim can raise an alarm or be verified."""
+
 
 class Evidence(Model):
     document: str
@@ -42,6 +45,7 @@ class Figure(Quantity):
     evidence: Evidence
     claim: str | None = Field(None, description="The id of the claim, where the figure is one.")
     label: str = Field("", description="What the figure is, in a few words.")
+    confidence: float | None = Field(None, description="That of the claim, where the figure is one.")
 
 
 class Claim(Quantity):
@@ -52,6 +56,8 @@ class Claim(Quantity):
     qualifiers: dict[str, str] = Field(default_factory=dict, description="Unknown ones are left out.")
     inferred: tuple[str, ...] = Field((), description="The qualifiers that a marked sibling implies.")
     stance: Stance = "asserted"
+    confidence: float = Field(1.0, ge=0, le=1, description="How likely it is that this was read right.")
+    reason: str = Field("", description="What the confidence rests on, in a few words.")
     part: str | None = Field(None, description="For a count of named products, the id of that product.")
     row_label: str = Field("", description="The row's label in a table; empty in prose.")
     corrected_by: str | None = Field(
@@ -60,12 +66,19 @@ class Claim(Quantity):
     evidence: Evidence
 
     @property
+    def is_sure(self) -> bool:
+        return self.confidence >= SURE
+
+    @property
     def is_evidence(self) -> bool:
         """Figures quoted as old or wrong, and measurements, say nothing about today's specification."""
         return self.stance in ("asserted", "estimated")
 
     def figure(self, label: str = "") -> Figure:
-        return Figure(**self.quantity_fields(), evidence=self.evidence, claim=self.id, label=label)
+        fields = self.quantity_fields()
+        return Figure(
+            **fields, evidence=self.evidence, claim=self.id, label=label, confidence=self.confidence
+        )
 
 
 class Unplaced(Quantity):

@@ -1,11 +1,15 @@
 """Everything read from one document, and that document's place among others."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from .base import Model
 from .claim import Claim, Subject, Unplaced
 from .document import Format
 from .statement import Arithmetic, Comparison
+
+Trust = Literal["full", "less", "none"]
 
 
 class DocumentInfo(Model):
@@ -17,6 +21,7 @@ class DocumentInfo(Model):
     title: str | None = None
     publisher: str | None = None
     date: str | None = Field(None, description="Printed or configured: YYYY, YYYY-MM or YYYY-MM-DD.")
+    trust: Trust = Field("full", description="How far its source's figures count.")
     pages: int | None = None
     unread_pages: tuple[int, ...] = ()
 

@@ -13,6 +13,8 @@ from ..facts.settings import Source, is_address
 
 NO_FIGURES = "the document no longer gives any figure (a wall, an error page or a withdrawn product?)"
 
+PLACE_AND_DOUBT = {"id", "evidence", "confidence", "reason"}
+
 Read = Callable[[Fetch], Extraction]
 
 
@@ -189,7 +191,7 @@ def without_redesigns(editions: Sequence[Edition]) -> list[Edition]:
 
 
 def _what_it_says(edition: Edition) -> list[str]:
-    return sorted(claim.model_dump_json(exclude={"id", "evidence"}) for claim in edition.extraction.claims)
+    return sorted(claim.model_dump_json(exclude=PLACE_AND_DOUBT) for claim in edition.extraction.claims)
 
 
 def health_of(source: Source, trails: Sequence[Trail], read: Read) -> SourceHealth:
