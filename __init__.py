@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from .facts.claim import Claim
     from .facts.errors import SpecproofError
     from .facts.finding import Finding
+    from .flows.check import check, extract
     from .flows.queries import Workspace
-    from .flows.stateless import check, extract
     from .reports.export import ExportedFact
     from .reports.history import HistoryResult
     from .reports.outputs import CheckResult, ExtractResult
@@ -40,8 +40,8 @@ _HOMES = {
     "HistoryResult": ".reports.history",
     "SpecproofError": ".facts.errors",
     "Workspace": ".flows.queries",
-    "check": ".flows.stateless",
-    "extract": ".flows.stateless",
+    "check": ".flows.check",
+    "extract": ".flows.check",
 }
 
 if not TYPE_CHECKING:

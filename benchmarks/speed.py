@@ -23,9 +23,9 @@ from measuring import SPECPROOF, Command, Cost, in_turns, measure
 from serving import review_app, web_server
 
 from specproof.facts.settings import Source
-from specproof.flows.demo import demo_store
-from specproof.flows.running import run_once
-from specproof.flows.workers import worker_count
+from specproof.flows.processes.pool import worker_count
+from specproof.flows.run import run_once
+from specproof.flows.workspace.demo import demo_store
 from specproof.store import Store
 
 HERE = Path(__file__).resolve().parent
@@ -43,7 +43,7 @@ for path in sys.argv[1:]:
 IMPORT_LIBRARIES = "import bs4, cyclopts, lxml.etree, rich.console, sympy; from pydantic import BaseModel"
 RUN_WITHOUT_PREFECT = """
 import sys
-from specproof.flows.running import run_once
+from specproof.flows.run import run_once
 from specproof.store import Store
 run_once(Store.open(sys.argv[1]))
 """

@@ -4,7 +4,7 @@ import json
 import sys
 import time
 
-from specproof.flows.server import prefect_api
+from specproof.flows.serving.server import prefect_api
 from specproof.store import Store
 
 

@@ -9,7 +9,7 @@ from pkgutil import resolve_name
 from cyclopts import App, CycloptsError, Group, Parameter
 
 from ..facts.errors import SpecproofError
-from ..flows.workers import collect_garbage_rarely
+from ..flows.processes.pool import collect_garbage_rarely
 from .output import INTERRUPTED, PIPE_CLOSED, UNUSABLE, say
 
 # Group, then command, then its `module:function` in this folder.

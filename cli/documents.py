@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Annotated, Literal, get_args
 from cyclopts import Parameter
 
 from ..facts.errors import UsageError
-from ..flows.workers import MOST_WORKERS, POOL
+from ..flows.processes.pool import MOST_WORKERS, POOL
 from .options import AnyFormat, FormatOption, OutputOption, WorkspaceOption, chosen_format
 from .output import ALARM, FINE, UNUSABLE, progress, say, shares_stream, show, write
 
 if TYPE_CHECKING:
     from ..facts.analysis import Analysis
     from ..facts.extraction import Extraction
-    from ..flows.stateless import Batch
+    from ..flows.check import Batch
 
 Paths = Annotated[list[str], Parameter(name="PATH", help="Files, folders or addresses.")]
 FAILING = {"error": {"error"}, "warning": {"error", "warning"}, "info": {"error", "warning", "info"}}
@@ -76,7 +76,7 @@ def extract(
     chosen = chosen_format(format, output, get_args(AnyFormat))
     _spare_documents(paths, output)
     batch = _batch(paths, workspace, keep_contents=chosen == "html")
-    from ..flows.stateless import gathered
+    from ..flows.check import gathered
 
     with progress("Reading") as batch.advance:
         extractions = batch.extract(paths)
@@ -100,7 +100,7 @@ def _spare_documents(paths: Sequence[str], output: Path | None) -> None:
 
 def _batch(paths: Sequence[str], workspace: WorkspaceOption, keep_contents: bool) -> "Batch":
     POOL.warm(MOST_WORKERS if any(map(os.path.isdir, paths)) else len(paths))
-    from ..flows.stateless import Batch
+    from ..flows.check import Batch
 
     batch = Batch.of(workspace)
     batch.contents = {} if keep_contents else None
@@ -155,7 +155,7 @@ def _extract_text(analysis: "Analysis", batch: "Batch", format: str) -> str:
 
 
 def _marked(extractions: Sequence["Extraction"], batch: "Batch") -> str:
-    from ..flows.parsing import read_document
+    from ..flows.processes.parsing import read_document
     from ..reports.html import Reading, render_marked
 
     readings = []

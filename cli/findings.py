@@ -95,7 +95,7 @@ def explain(
     id
         The id of a workspace's fact, finding, check or claim. Its first few characters will do.
     """
-    from ..flows import pipeline
+    from ..flows.workspace import analyse
     from ..reports.data import to_json
     from ..rules import explain as explain_in
     from ..store import Store
@@ -104,7 +104,7 @@ def explain(
     chosen = chosen_format(format, output, get_args(ExplainFormat))
     store = Store.open(workspace)
     explanation = explain_in(
-        pipeline.current(store).analysis(), id, store.vocabulary(), pipeline.rulebook(store)
+        analyse.current(store).analysis(), id, store.vocabulary(), analyse.rulebook(store)
     )
     if chosen == "json":
         write(to_json(ExplainResult(**dict(explanation))), output)
@@ -121,7 +121,7 @@ def rules(
     workspace: WorkspaceOption = None,
 ) -> None:
     """List the rules with their equations, a workspace's own included."""
-    from ..flows.stateless import Batch
+    from ..flows.check import Batch
     from ..reports.tables import Rows
     from ..rules import list_rules, load_rules
     from .schemas import RulesResult

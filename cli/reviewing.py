@@ -84,7 +84,7 @@ def decide(
     who
         Default: your login name.
     """
-    from ..flows import deciding
+    from ..flows.workspace import decide as deciding
     from ..reports.wording import counted
     from ..store import Store
 

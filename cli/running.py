@@ -37,7 +37,7 @@ def run(
     dask
         The address of a Dask scheduler, to fetch and parse on its workers.
     """
-    from ..flows.server import prefect_api
+    from ..flows.serving.server import prefect_api
     from ..reports.data import to_json
 
     chosen = chosen_format(format, output, ("table", "json"))
@@ -71,8 +71,8 @@ def watch(*, every: str | None = None, cron: str | None = None, workspace: Works
     cron
         A cron expression of five fields, in UTC.
     """
-    from ..flows import schedule
-    from ..flows.server import prefect_api
+    from ..flows.serving import schedule
+    from ..flows.serving.server import prefect_api
 
     if every is not None and cron is not None:
         raise UsageError("give --every or --cron, not both")
@@ -81,7 +81,7 @@ def watch(*, every: str | None = None, cron: str | None = None, workspace: Works
     store = _ready_store(workspace)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt), schedule.only_watch(store), prefect_api(say, schedules=True):
-        from ..flows.watching import serve
+        from ..flows.serving.watch import serve
 
         _show_run(store, _run_flow(store), None)
         sys.stdout.flush()
@@ -99,8 +99,8 @@ def demo(
     """Check the bundled samples in a workspace of their own. It needs no network."""
     import shlex
 
-    from ..flows.demo import demo_store
-    from ..flows.server import prefect_api
+    from ..flows.serving.server import prefect_api
+    from ..flows.workspace.demo import demo_store
     from ..reports import terminal, wording
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
@@ -117,12 +117,12 @@ def demo(
 
 def _ready_store(workspace: Path | None) -> "Store":
     """A mistake in the workspace's files is named at once, not after Prefect has started."""
-    from ..flows import pipeline
+    from ..flows.workspace import analyse
     from ..store import Store
 
     store = Store.open(workspace)
     if store.extension("vocabulary.toml") or store.extension("rules.toml"):
-        pipeline.rulebook(store)
+        analyse.rulebook(store)
     if not store.settings().sources:
         say("The watchlist is empty; `specproof add` puts a source on it.")
     return store

@@ -72,7 +72,7 @@ def add(
     series
         Sources with the same series are editions of one document.
     """
-    from ..flows.adding import add_sources, file_copy, find_source
+    from ..flows.workspace.add import add_sources, file_copy, find_source
     from ..reports.wording import counted
     from ..store import Store
 
@@ -100,14 +100,14 @@ def sources(
     workspace: WorkspaceOption = None,
 ) -> None:
     """Show each source's health: its last good fetch, its claims and its error."""
-    from ..flows import pipeline
+    from ..flows.workspace import analyse
     from ..reports.outputs import SourcesResult
     from ..reports.tables import Rows
     from ..store import Store
 
     chosen = chosen_format(format, output, ("table", "json", "csv", "markdown"))
     store = Store.open(workspace)
-    pipeline.current(store)
+    analyse.current(store)
     health = store.health()
     if not health:
         say("The watchlist is empty. Next: specproof add ADDRESS, FILE or FOLDER")

@@ -1,0 +1,1 @@
+"""The pipeline as plain functions, and the Prefect flow around them."""

@@ -16,9 +16,9 @@ from ..reports.inert import plain
 from ..reports.outputs import RunResult
 from ..reports.terminal_details import run_view
 from ..store import Store
-from .running import Crew, Stage, run_once
-from .server import PrefectError
-from .workers import POOL
+from .processes.pool import POOL
+from .run import Executor, Stage, run_once
+from .serving.server import PrefectError
 
 ARTIFACT_CHARACTERS = 200_000
 LOG_WIDTH = 400
@@ -49,7 +49,7 @@ def read(name: str, job: Callable[[], Any]) -> Any:
     return job()
 
 
-class _Tasks(Crew):
+class _Tasks(Executor):
     """Each job is a task: in the calling thread, or on the cluster if there is one."""
 
     def __init__(self, cluster_width: int | None) -> None:
@@ -91,13 +91,13 @@ def run_workspace(workspace: str, cluster_width: int | None = None) -> RunResult
 
 
 def _run_workspace(workspace: str, cluster_width: int | None) -> RunResult:
-    crew, is_unattended = _Tasks(cluster_width), _PROGRESS.get() is None
+    executor, is_unattended = _Tasks(cluster_width), _PROGRESS.get() is None
     try:
         store = Store.open(workspace)
-        result = run_once(store, crew)
+        result = run_once(store, executor)
     except SpecproofError as error:
         if is_unattended:
-            crew.say(f"specproof: {error}")
+            executor.say(f"specproof: {error}")
         raise
     finally:
         POOL.stop()
@@ -119,7 +119,7 @@ def run(store: Store, progress: Progress, dask: str | None = None) -> RunResult:
     try:
         if dask is None:
             return run_workspace(str(store.root))
-        from .cluster import task_runner
+        from .serving.cluster import task_runner
 
         runner, width = task_runner(dask)
         return run_workspace.with_options(task_runner=runner)(str(store.root), width)

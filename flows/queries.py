@@ -22,7 +22,7 @@ from ..reports.selection import (
 )
 from ..reports.wide import Layout, WideRow, absent_row, wide_table
 from ..store import Store
-from . import pipeline
+from .workspace import analyse
 
 Values = str | Iterable[str] | None
 Date = str | datetime.date | None
@@ -67,8 +67,8 @@ class FactQuery:
         self.vocabulary = store.vocabulary()
         self._store = store
         period = _period(as_of)
-        self._past = pipeline.as_of(store, period) if period else None
-        self._subjects = self._past.subjects if self._past else pipeline.current(store).subjects().items
+        self._past = analyse.as_of(store, period) if period else None
+        self._subjects = self._past.subjects if self._past else analyse.current(store).subjects().items
         self.named = name_subjects(subjects, self._subjects, self.vocabulary)
         self._ids = {subject.id for subject in self.named.subjects} if subjects else None
 
@@ -119,7 +119,7 @@ class FactQuery:
 def find_findings(
     store: Store, subjects: Sequence[str], everything: bool, severity: Values = None, kind: Values = None
 ) -> tuple[Finding, ...]:
-    results = pipeline.current(store)
+    results = analyse.current(store)
     ids = None
     if subjects:
         named = name_subjects(subjects, results.subjects().items, store.vocabulary())
@@ -166,7 +166,7 @@ class Workspace:
         self, subject: str, metric: str, *, as_of: Date = None, publisher: Values = None
     ) -> HistoryResult:
         """What each held version said of one figure; with `as_of`, only those that stood in that period."""
-        results, vocabulary = pipeline.current(self._store), self._store.vocabulary()
+        results, vocabulary = analyse.current(self._store), self._store.vocabulary()
         selector = parse_selector(metric, vocabulary)
         subjects = _all_known(name_subjects([subject], results.subjects().items, vocabulary))
         ids = [subject.id for subject in subjects]

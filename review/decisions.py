@@ -11,7 +11,7 @@ from ..facts.claim import Claim, Stance
 from ..facts.decision import Action
 from ..facts.errors import UsageError
 from ..facts.vocabulary import Vocabulary
-from ..flows.deciding import decide
+from ..flows.workspace.decide import decide
 from .access import same
 from .desk import ANALYSING, AtDesk, Desk, PageNumber, Paging, only
 from .forms import Posted, local_address

@@ -12,8 +12,8 @@ from fastapi.responses import HTMLResponse
 
 from ..facts.claim import Claim, Evidence, Figure
 from ..facts.finding import Fact, Finding
-from ..flows import pipeline
-from ..flows.deciding import reviewer
+from ..flows.workspace import analyse
+from ..flows.workspace.decide import reviewer
 from ..reports.html.charts import Chart, charts
 from ..reports.html.templating import environment
 from ..reports.html.view import View
@@ -78,7 +78,7 @@ class Desk:
         self.request = request
         self.store: Store = request.app.state.store
         with ANALYSING:
-            self.results = pipeline.current(self.store)
+            self.results = analyse.current(self.store)
         self.vocabulary = self.store.vocabulary()
 
     def view(self, cited: Sequence[Figure | Claim] = (), facts: Iterable[Fact] = ()) -> View:

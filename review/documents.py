@@ -7,7 +7,7 @@ from pydantic import FiniteFloat
 
 from ..facts.errors import DocumentError
 from ..facts.extraction import DocumentInfo, Extraction
-from ..flows.parsing import read_document
+from ..flows.processes.parsing import read_document
 from ..reports.html.marked import Reading, sections
 from ..reports.html.pictures import crop_picture
 from .desk import PAGE_SIZE, AtDesk, Desk, PageNumber, Paging, only

@@ -8,8 +8,8 @@ from fastapi.responses import RedirectResponse
 
 from ..facts.claim import Subject
 from ..facts.errors import UsageError
-from ..flows import pipeline
 from ..flows.queries import FactQuery, name_subjects
+from ..flows.workspace import analyse
 from ..reports.data import to_csv
 from ..reports.records import facts_full
 from .comparison import compare
@@ -111,7 +111,7 @@ def comparison(desk: AtDesk, product: Annotated[tuple[str, ...], Query()] = ()) 
     known = desk.results.subjects().items
     named = name_subjects(names, known, desk.vocabulary)
     facts = desk.results.facts(subject_id=[subject.id for subject in named.subjects], status=CURRENT).items
-    view, bases = desk.view(), pipeline.rulebook(desk.store).bases
+    view, bases = desk.view(), analyse.rulebook(desk.store).bases
     return desk.page(
         "compare.html",
         subjects=named.subjects,

@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 import uvicorn
 
 from ..facts.errors import UsageError
-from ..flows import pipeline
+from ..flows.workspace import analyse
 from ..store import Store
 from .access import Access, is_loopback
 from .app import create_app
@@ -32,7 +32,7 @@ def serve(
     say: Callable[[str], None],
 ) -> None:
     app = create_app(store, Access.for_address(host, token, names))
-    pipeline.current(store)
+    analyse.current(store)
     with _listen(host, port) as listener:
         address = _address(host, listener.getsockname()[1])
         say(f"Reviewing {store.root} at {address} (Ctrl-C stops it)")

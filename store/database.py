@@ -1,8 +1,8 @@
-"""`specproof.db`: the claim cache and the last analysis. All of it can be made again."""
+"""`specproof.db`: the last analysis, which can be made again."""
 
 import sqlite3
 import uuid
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -10,13 +10,12 @@ from typing import Any
 from ..facts.analysis import Analysis
 from ..facts.case import Case
 from ..facts.errors import WorkspaceError
-from ..facts.extraction import Extraction
 from ..facts.fetch import Version
 from ..facts.finding import Fact, Finding
 from ..facts.news import SourceHealth
 from .files import plain_errors
 
-SCHEMA_VERSION = 3
+SCHEMA_VERSION = 4
 BUSY_SECONDS = 120
 
 # Rows are inserted in the analysis's order, so `ORDER BY rowid` is that order, within any index too.
@@ -52,7 +51,7 @@ class Database:
         """From now on, work on a copy that lasts as long as this object."""
         address = f"file:/{uuid.uuid4().hex}?vfs=memdb"
         memory = sqlite3.connect(address, uri=True, check_same_thread=False)
-        with suppress(WorkspaceError, sqlite3.Error):  # Without the old claims, all are read again.
+        with suppress(WorkspaceError, sqlite3.Error):
             if self.is_usable():
                 with closing(self._open()) as disk:
                     disk.backup(memory)
@@ -93,7 +92,6 @@ class Database:
             for suffix in () if self.is_in_memory else ("-journal", ""):
                 Path(f"{self.path}{suffix}").unlink(missing_ok=True)
         with self.connect() as connection:
-            connection.execute("CREATE TABLE extractions (key PRIMARY KEY, reader, error, json)")
             for table, columns in RESULT_TABLES.items():
                 connection.execute(f"CREATE TABLE {table} ({', '.join((*columns, 'json'))})")
                 for column in (column for column in columns if column != "text"):
@@ -105,23 +103,6 @@ class Database:
         with self.connect() as connection:
             row = connection.execute("SELECT json FROM basis").fetchone()
         return row[0] if row else None
-
-    def cached_errors(self, reader: str) -> dict[str, str | None]:
-        """Each cached key, with the error that reading it gave."""
-        with self.connect() as connection:
-            return dict(connection.execute("SELECT key, error FROM extractions WHERE reader = ?", [reader]))
-
-    def extractions(self, reader: str) -> dict[str, Extraction]:
-        with self.connect() as connection:
-            rows = connection.execute("SELECT key, json FROM extractions WHERE reader = ?", [reader])
-            return {key: Extraction.model_validate_json(text) for key, text in rows}
-
-    def cache(self, reader: str, extractions: Mapping[str, Extraction]) -> None:
-        """Keep what `reader` read. What an earlier reader made of the same bytes is replaced."""
-        rows = [(key, reader, e.document.error, e.model_dump_json()) for key, e in extractions.items()]
-        with self.connect() as connection:
-            connection.executemany("INSERT OR REPLACE INTO extractions VALUES (?, ?, ?, ?)", rows)
-            connection.execute("DELETE FROM basis")
 
     def save(
         self,

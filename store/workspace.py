@@ -19,6 +19,7 @@ from ..facts.fetch import Fetch, Visit
 from ..facts.news import SourceHealth
 from ..facts.settings import Settings, Source
 from ..facts.vocabulary import Vocabulary, load_vocabulary
+from .claims import ClaimFiles
 from .database import Database
 from .files import Log, plain_errors, replace_file
 from .notices import Notice
@@ -59,6 +60,7 @@ class Store:
         self.notices = Log(self.root / "notices.jsonl", Notice)
         self.database = Database(self.root / "specproof.db")
         self.results = Results(self.database)
+        self.claims = ClaimFiles(self.cache / "claims")
         self._settings: tuple[bytes, Settings] | None = None
 
     @classmethod
@@ -135,6 +137,7 @@ class Store:
             return [
                 *(hashlib.sha256(path.read_bytes()).hexdigest() for path in written if path.exists()),
                 *((log.st_size, log.st_mtime_ns) for log in logs),
+                self.claims.generation(),
             ]
 
     def snapshot_path(self, sha256: str) -> Path:

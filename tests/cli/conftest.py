@@ -1,7 +1,7 @@
 import pytest
 from commands import kite, specproof, wren
 
-from specproof.flows.running import run_once
+from specproof.flows.run import run_once
 from specproof.store import Store
 
 

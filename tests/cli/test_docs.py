@@ -17,8 +17,8 @@ from commands import ROOT, specproof
 
 from specproof.cli.app import build_app
 from specproof.cli.reference import reference
-from specproof.flows.demo import demo_store
-from specproof.flows.running import run_once
+from specproof.flows.run import run_once
+from specproof.flows.workspace.demo import demo_store
 from specproof.store import Store
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -9,7 +9,7 @@ from bs4 import BeautifulSoup
 from commands import specproof
 from markdown_it import MarkdownIt
 
-from specproof.flows.running import run_once
+from specproof.flows.run import run_once
 from specproof.store import Store
 
 NAME = "=HYPERLINK(A1) <script>pwn()</script> [pwn](http://pwn.invalid) [bold]\x1b[31m\x9b2J KT300"

@@ -10,7 +10,7 @@ from commands import kite, sheet, specproof, wren
 from review_desk import workspace_of
 
 from specproof.facts.errors import UsageError
-from specproof.flows.deciding import decide
+from specproof.flows.workspace.decide import decide
 
 
 @pytest.fixture

@@ -12,8 +12,8 @@ from commands import specproof
 from run_process import start_run
 from vendor_site import spec_page, workspace
 
-from specproof.flows import pipeline
-from specproof.flows.running import run_once
+from specproof.flows.run import run_once
+from specproof.flows.workspace import analyse
 from specproof.store import Store
 
 PRODUCTS = ("ZX100", "ZX200", "ZX300")
@@ -36,7 +36,7 @@ def assert_whole(store, before):
     for old, new in zip(before, committed(opened), strict=True):
         assert new[: len(old)] == old
     assert all(opened.snapshot(fetch.sha256) for fetch in opened.fetches.read())
-    assert pipeline.current(opened).counts().decided == 1
+    assert analyse.current(opened).counts().decided == 1
 
 
 def assert_finished(store, site, edition):
@@ -130,9 +130,9 @@ def scramble(path):
     ids=["deleted", "overwritten", "cut", "scrambled"],
 )
 def test_losing_the_database_loses_nothing(store, site, mishap):
-    before = pipeline.current(store).analysis(), store.health()
+    before = analyse.current(store).analysis(), store.health()
     mishap(store.database.path)
-    assert (pipeline.current(store).analysis(), store.health()) == before
+    assert (analyse.current(store).analysis(), store.health()) == before
     assert run_once(store).news.is_empty
     assert len(site.notifications) == len(PRODUCTS)
 
@@ -140,8 +140,8 @@ def test_losing_the_database_loses_nothing(store, site, mishap):
 def test_a_lost_snapshot_is_fetched_again(store):
     before = store.results.analysis()
     store.snapshot_path(store.fetches.read()[-1].sha256).unlink()
-    store.database.path.unlink()
-    pipeline.current(store)
+    shutil.rmtree(store.cache)
+    analyse.current(store)
     assert "snapshot is missing" in store.health()[-1].error
     assert run_once(store).news.is_empty
     assert store.results.analysis() == before

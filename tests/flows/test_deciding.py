@@ -2,11 +2,11 @@ import pytest
 from commands import kite
 from review_desk import workspace_of
 
-from specproof.flows import pipeline
-from specproof.flows.adding import add_sources
-from specproof.flows.deciding import decide
-from specproof.flows.demo import demo_store
-from specproof.flows.running import run_once
+from specproof.flows.run import run_once
+from specproof.flows.workspace import analyse
+from specproof.flows.workspace.add import add_sources
+from specproof.flows.workspace.decide import decide
+from specproof.flows.workspace.demo import demo_store
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ def stored(store):
 
 def assert_as_if_recomputed(store):
     before = stored(store)
-    pipeline.recompute(store)
+    analyse.recompute(store)
     assert before == stored(store)
 
 
@@ -43,7 +43,7 @@ def test_triage_stores_what_a_new_analysis_would_without_making_one(tmp_path, sh
     disputed = [store.results.facts(status="disputed").total]
     for action, targets in steps:
         with monkeypatch.context() as patch:
-            patch.delattr(pipeline, "recompute")
+            patch.delattr(analyse, "recompute")
             decide(store, action, targets, {}, reason="looked")
         disputed.append(store.results.facts(status="disputed").total)
         assert_as_if_recomputed(store)

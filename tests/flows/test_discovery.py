@@ -3,7 +3,7 @@ import gzip
 from vendor_site import CHALLENGE, Reply, rss, spec_page, spec_pdf, workspace
 
 from specproof.facts.settings import Source
-from specproof.flows.running import run_once
+from specproof.flows.run import run_once
 
 
 def new_products(store):

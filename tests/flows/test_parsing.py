@@ -15,8 +15,8 @@ from reportlab.pdfgen.canvas import Canvas
 from specproof.extractors import extract
 from specproof.facts.limits import Limits
 from specproof.facts.vocabulary import load_vocabulary
-from specproof.flows.parsing import parse, side_by_side
-from specproof.flows.workers import POOL
+from specproof.flows.processes.parsing import parse, side_by_side
+from specproof.flows.processes.pool import POOL
 
 VOCABULARY = load_vocabulary()
 SMALL = b"The KT300 accelerator has 144 GB of HBM3E memory."

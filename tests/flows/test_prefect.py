@@ -15,8 +15,8 @@ from commands import CORPUS, needs_corpus, specproof
 from vendor_site import rss, spec_page, spec_pdf, wait_until, workspace
 
 from specproof.facts.settings import Source
-from specproof.flows.running import run_once
-from specproof.flows.server import OUR_SERVER, QUIET
+from specproof.flows.run import run_once
+from specproof.flows.serving.server import OUR_SERVER, QUIET
 
 SPECPROOF = (sys.executable, "-c", "import sys; from specproof.cli import main; sys.exit(main())")
 
@@ -31,7 +31,7 @@ def bare(tmp_path_factory):
 @pytest.fixture(scope="module")
 def served(bare):
     """An environment that names the user's own server."""
-    command = (sys.executable, "-m", "specproof.flows.server_main", "--schedules")
+    command = (sys.executable, "-m", "specproof.flows.serving.server_main", "--schedules")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(command, env=bare | QUIET | OUR_SERVER, **pipes) as server:
         port = int(server.stdout.readline())

@@ -5,8 +5,9 @@ import pytest
 from vendor_site import CHALLENGE, Reply, spec_page, spec_pdf, workspace
 
 from specproof import extractors
-from specproof.flows import parsing, pipeline
-from specproof.flows.running import run_once
+from specproof.flows.processes import parsing
+from specproof.flows.run import run_once
+from specproof.flows.workspace import analyse
 from specproof.reports import html, markdown
 
 
@@ -89,7 +90,7 @@ def test_a_run_in_which_nothing_changed_parses_and_analyses_nothing(site, tmp_pa
     log = store.fetches.path.read_bytes()
     monkeypatch.delattr(markdown, "render_report")
     monkeypatch.delattr(parsing, "parse")
-    monkeypatch.delattr(pipeline, "_analyse")
+    monkeypatch.delattr(analyse, "_analyse")
     assert run_once(store).parsed == 0
     assert [request.status for request in site.asked("/a")] == [200, 304]
     assert store.fetches.path.read_bytes() == log

@@ -8,12 +8,12 @@ from commands import specproof
 from vendor_site import CHALLENGE, Reply, spec_page, workspace
 
 from specproof.facts.settings import Source
-from specproof.flows import pipeline
-from specproof.flows.running import run_once
+from specproof.flows.run import run_once
+from specproof.flows.workspace import analyse
 
 
 def changes(store):
-    findings = pipeline.current(store).findings(kind="revision").items
+    findings = analyse.current(store).findings(kind="revision").items
     return sorted((finding.figures[0].value, finding.figures[1].value) for finding in findings)
 
 
@@ -40,9 +40,7 @@ def test_saved_copies_take_their_places_in_time(site, tmp_path):
     run_once(store)
     assert changes(store) == [("4.8", "5.2"), ("5.2", "6.1")]
     assert [v.dated_by for v in store.results.versions()] == ["given", "given", "fetch"]
-    as_of = {
-        date: bandwidths(pipeline.as_of(store, date).facts) for date in ("2025-05", "2025-07-31", "2025")
-    }
+    as_of = {date: bandwidths(analyse.as_of(store, date).facts) for date in ("2025-05", "2025-07-31", "2025")}
     assert as_of == {"2025-05": [], "2025-07-31": ["4.8"], "2025": ["5.2"]}
 
 
@@ -110,7 +108,7 @@ def test_history_follows_a_source_through_a_new_id_or_address_and_a_pause(site, 
     assert run_once(store).polled == 0
     assert changes(store) == [("4.8", "5.2")]
     (store.root / "specproof.toml").write_text("")
-    assert pipeline.current(store).facts().total == 0
+    assert analyse.current(store).facts().total == 0
 
 
 class Repository:

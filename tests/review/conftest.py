@@ -3,8 +3,8 @@ import shutil
 import pytest
 from review_desk import visiting
 
-from specproof.flows.demo import demo_store
-from specproof.flows.running import run_once
+from specproof.flows.run import run_once
+from specproof.flows.workspace.demo import demo_store
 from specproof.store import Store
 
 

@@ -7,7 +7,7 @@ from commands import sheet, specproof
 from playwright.sync_api import expect, sync_playwright
 from review_desk import visiting, workspace_of
 
-from specproof.flows.running import run_once
+from specproof.flows.run import run_once
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 expect.set_options(timeout=30_000)

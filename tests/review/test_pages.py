@@ -3,8 +3,8 @@ from bs4 import BeautifulSoup
 from commands import kite, sheet, wren
 from review_desk import visiting, workspace_of
 
-from specproof.flows.adding import add_sources
-from specproof.flows.running import run_once
+from specproof.flows.run import run_once
+from specproof.flows.workspace.add import add_sources
 from specproof.review.desk import PAGE_SIZE
 from specproof.store import Store
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from specproof.flows import pipeline
-from specproof.flows.running import run_once
+from specproof.flows.run import run_once
+from specproof.flows.workspace import analyse
 from specproof.store import Store
 
 
@@ -16,7 +16,7 @@ def store(tmp_path):
 
 
 def test_its_history_and_decisions_hold(store):
-    results = pipeline.current(store)
+    results = analyse.current(store)
     (revision,) = results.findings(kind="revision").items
     assert (revision.id, revision.decision.action, revision.decision.who) == (
         "f61b698389c2",

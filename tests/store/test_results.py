@@ -4,8 +4,8 @@ import sys
 import pytest
 from vendor_site import spec_page, workspace
 
-from specproof.flows import pipeline
-from specproof.flows.running import run_once
+from specproof.flows.run import run_once
+from specproof.flows.workspace import analyse
 
 
 @pytest.fixture(scope="module")
@@ -21,7 +21,7 @@ def store(tmp_path_factory):
 
 
 def test_the_stored_analysis_is_the_computed_one(store):
-    assert pipeline.recompute(store) == store.results.analysis()
+    assert analyse.recompute(store) == store.results.analysis()
 
 
 def test_pages_follow_the_analysis_and_count_all_matches(store):
@@ -49,8 +49,8 @@ def test_a_search_is_plain_words(store, words, found):
 
 def test_a_query_of_a_current_workspace_loads_nothing_heavy(store):
     code = (
-        "import sys; from specproof.flows import pipeline; from specproof.store import Store;"
-        "assert pipeline.current(Store.open(sys.argv[1])).facts().total;"
+        "import sys; from specproof.flows.workspace import analyse; from specproof.store import Store;"
+        "assert analyse.current(Store.open(sys.argv[1])).facts().total;"
         "print({'sympy', 'pdfplumber', 'prefect', 'httpx'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code, store.root], text=True) == "set()\n"

@@ -8,8 +8,8 @@ import httpx
 import uvicorn
 from bs4 import BeautifulSoup
 
-from specproof.flows.adding import add_sources
-from specproof.flows.running import run_once
+from specproof.flows.run import run_once
+from specproof.flows.workspace.add import add_sources
 from specproof.review.app import create_app
 from specproof.store import Store
 

@@ -9,7 +9,7 @@ import sys
 import threading
 
 from specproof.facts.errors import WorkspaceError
-from specproof.flows.running import run_once
+from specproof.flows.run import run_once
 from specproof.store import Store
 
 FILE_EVENTS = ("open", "os.rename", "sqlite3.connect")
@@ -18,7 +18,7 @@ FILE_EVENTS = ("open", "os.rename", "sqlite3.connect")
 def start_run(store, largest_file=None, kill_at=None):
     """`kill_at` is a number of file operations in the workspace, and then seconds."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["specproof.flows.running", "specproof.rules", "apprise"])
+    context.set_forkserver_preload(["specproof.flows.run", "specproof.rules", "apprise"])
     process = context.Process(target=_run, args=(store.root, largest_file, kill_at), daemon=True)
     process.start()
     return process

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..facts.decision import Decision
-from ..facts.finding import Fact, Finding
-from ..store import Store
+from ...facts.decision import Decision
+from ...facts.finding import Fact, Finding
+from ...store import Store
 
 
 class Changes(NamedTuple):
@@ -15,7 +15,7 @@ class Changes(NamedTuple):
 
 def rejudged(store: Store, made: Sequence[Decision]) -> Changes | None:
     """What follows from the decisions just logged; None if only a new analysis can tell."""
-    from ..rules import plain_verdicts, settle
+    from ...rules import plain_verdicts, settle
 
     results, verdicts = store.results, plain_verdicts(store.decisions.read(), made)
     if verdicts is None:

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..facts.base import digest
-from ..facts.fetch import now
-from ..facts.finding import Fact, Finding
-from ..facts.news import NewProduct, News, SourceHealth
-from ..reports.inert import plain
-from ..store import Results, Store
-from ..store.notices import Board, Notice
+from ...facts.base import digest
+from ...facts.fetch import now
+from ...facts.finding import Fact, Finding
+from ...facts.news import NewProduct, News, SourceHealth
+from ...reports.inert import plain
+from ...store import Results, Store
+from ...store.notices import Board, Notice
 
 NOTE = "note"
 LONGEST_TITLE = 200

@@ -9,15 +9,15 @@ from urllib.parse import urlsplit
 
 from pydantic import ValidationError
 
-from ..facts.errors import DocumentError, UsageError
-from ..facts.fetch import Fetch, now
-from ..facts.settings import Source, calendar_date, is_address
-from ..sources.addresses import web_address
-from ..sources.files import printable, read_file
-from ..sources.git import is_remote
-from ..store import Store
-from .parsing import parse
-from .pipeline import ClaimCache, cache_key
+from ...facts.errors import DocumentError, UsageError
+from ...facts.fetch import Fetch, now
+from ...facts.settings import Source, calendar_date, is_address
+from ...sources.addresses import web_address
+from ...sources.files import printable, read_file
+from ...sources.git import is_remote
+from ...store import Store
+from ..processes.parsing import parse
+from .claims import ClaimCache
 
 LONGEST_ID = 48
 
@@ -69,7 +69,7 @@ def file_copy(store: Store, path: Path, source_id: str, date: str | None = None,
     if extraction.document.error or not extraction.claims:
         raise DocumentError(f"{path}: {extraction.document.error or 'it gives no claim'}; it was not filed")
     sha256 = store.keep(content)
-    cache.add({cache_key(sha256, location): extraction})
+    cache.add(sha256, location, extraction)
     line = Fetch(
         source=source.id,
         origin=source.origin,

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from ..facts.fetch import Fetch, Visit, now
-from ..facts.settings import Source
-from ..sources.sighting import Poll, Sighting
-from ..store import Store
-from .timeline import Trail, trails_of
+from ...facts.fetch import Fetch, Visit, now
+from ...facts.settings import Source
+from ...sources.sighting import Poll, Sighting
+from ...store import Store
+from .versions import Trail, trails_of
 
 
 class Recorder:

@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from ..facts.errors import UsageError
-from ..facts.settings import Source
-from ..facts.vocabulary import read_toml
-from ..store import Store
-from ..store.files import replace_file
-from .adding import file_copy
+from ...facts.errors import UsageError
+from ...facts.settings import Source
+from ...facts.vocabulary import read_toml
+from ...store import Store
+from ...store.files import replace_file
+from .add import file_copy
 
-SAMPLES = Path(__file__).parents[1] / "sources" / "samples"
+SAMPLES = Path(__file__).parents[2] / "sources" / "samples"
 
 
 def demo_store(folder: Path) -> Store:

@@ -12,13 +12,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, TypeVar, cast
 
-from ..facts.base import digest
-from ..facts.document import Document
-from ..facts.errors import DocumentError
-from ..facts.extraction import DocumentInfo, Extraction
-from ..facts.limits import Limits, over_limit
-from ..facts.vocabulary import Vocabulary
-from .workers import POOL, WorkerDied, WorkerTimedOut, worker_count
+from ...facts.base import digest
+from ...facts.document import Document
+from ...facts.errors import DocumentError
+from ...facts.extraction import DocumentInfo, Extraction
+from ...facts.limits import Limits, over_limit
+from ...facts.vocabulary import Vocabulary
+from .pool import POOL, WorkerDied, WorkerTimedOut, worker_count
 
 FEWEST_PAGES_A_JOB = 6
 """Each job opens the PDF and loads its fonts anew, which a shorter range does not repay."""

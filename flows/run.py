@@ -1,35 +1,34 @@
 """One run: fetch, snapshot, read, check, report, notify. Plain functions, which Prefect wraps."""
 
 import threading
-import time
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from typing import Literal, TypeVar
 
 from ..extractors.readers import SUFFIXES
-from ..facts.extraction import Extraction
+from ..facts.fetch import Fetch
 from ..facts.settings import Settings, Source, is_address
 from ..reports.outputs import RunResult
 from ..sources.polling import Batch, is_local, poll_batch
 from ..store import Store
-from . import parsing, pipeline
-from .notifying import deliver
-from .publishing import publish
-from .recording import Recorder
-from .threads import as_finished
-from .workers import worker_count
+from .processes.pool import worker_count
+from .processes.threads import as_finished
+from .publish.notifications import deliver
+from .publish.reports import publish
+from .workspace import analyse
+from .workspace.claims import ClaimCache
+from .workspace.fetch import Recorder
 
 HOSTS_AT_ONCE = 8
 SOURCES_A_BATCH = 100
 """A task costs more than a request that is answered "not modified", so one task polls many."""
-SECONDS_A_COMMIT = 1
 
 Stage = Literal["fetch", "fetch here", "read"]
 _Result = TypeVar("_Result")
 
 
-class Crew:
+class Executor:
     """Does a run's jobs, and hears how it goes. This one does them in the calling thread, in silence."""
 
     width = worker_count() + 1
@@ -46,26 +45,26 @@ class Crew:
 
 
 class _Tally:
-    def __init__(self, crew: Crew) -> None:
-        self.crew = crew
+    def __init__(self, executor: Executor) -> None:
+        self.executor = executor
         self._done = self._total = 0
         self._lock = threading.Lock()
 
     def add(self, done: int = 0, total: int = 0) -> None:
         with self._lock:
             self._done, self._total = self._done + done, self._total + total
-            self.crew.progress(self._done, self._total)
+            self.executor.progress(self._done, self._total)
 
 
-def run_once(store: Store, crew: Crew | None = None) -> RunResult:
+def run_once(store: Store, executor: Executor | None = None) -> RunResult:
     """Every step commits as it goes, so the next run takes up where a killed one stopped."""
-    tally = _Tally(crew or Crew())
+    tally = _Tally(executor or Executor())
     # Runs take turns, or each would fetch and notify. This lock holds up no other writer.
-    with store.lock("run", if_busy=partial(tally.crew.say, "Waiting for another run here to end")):
+    with store.lock("run", if_busy=partial(tally.executor.say, "Waiting for another run here to end")):
         store.sweep()
         polled = _fetch(store, tally)
         parsed = _read(store, tally)
-        pipeline.refresh(store)
+        analyse.refresh(store)
         news = publish(store)
         return RunResult(
             news=news,
@@ -93,7 +92,7 @@ def _fetch(store: Store, tally: _Tally) -> int:
             visits = {source.id: recorder.visits(source) for source in chosen}
             wanted = Settings(limits=settings.limits, fetch=settings.fetch, sources=chosen)
             job = partial(poll_batch, Batch(wanted, visits, store.root, frozenset(SUFFIXES)))
-            polls = tally.crew.do("fetch here" if is_local(chosen[0]) else "fetch", host, job)
+            polls = tally.executor.do("fetch here" if is_local(chosen[0]) else "fetch", host, job)
             recorder.commit(list(zip(chosen, polls, strict=False)))
             tally.add(done=len(polls))
             waiting = waiting[len(polls) :]
@@ -110,23 +109,16 @@ def _host(source: Source) -> str:
 
 def _read(store: Store, tally: _Tally) -> int:
     """Parse what the claim cache lacks."""
-    cache = pipeline.ClaimCache(store)
+    cache = ClaimCache(store)
     unread = cache.unread()
     tally.add(total=len(unread))
 
-    def read(key: str) -> dict[str, Extraction]:
-        if (content := store.snapshot(unread[key].sha256)) is None:
-            return {}
-        job = partial(parsing.parse, content, unread[key].location, cache.vocabulary, cache.limits)
-        return {key: tally.crew.do("read", unread[key].location, job)}
+    def read(fetch: Fetch) -> None:
+        cache.read(fetch, lambda job: tally.executor.do("read", fetch.location, job))
 
-    finished: dict[str, Extraction] = {}
-    committed = time.monotonic()
-    for extraction in as_finished(read, unread, tally.crew.width):
-        finished |= extraction
-        if time.monotonic() - committed > SECONDS_A_COMMIT:
-            cache.add(finished)
-            finished, committed = {}, time.monotonic()
+    for _ in as_finished(read, unread, tally.executor.width):
         tally.add(done=1)
-    cache.add(finished)
+    if unread:
+        store.claims.renew()
+        store.claims.keep_only(cache.reader)
     return len(unread)

@@ -2,14 +2,14 @@
 
 from pydantic import ValidationError
 
-from ..facts.analysis import Analysis
-from ..facts.base import Model, digest
-from ..facts.news import News
-from ..reports import atom, html, markdown
-from ..store import Store
-from ..store.files import replace_file
-from ..store.notices import Board
-from .announcing import announce
+from ...facts.analysis import Analysis
+from ...facts.base import Model, digest
+from ...facts.news import News
+from ...reports import atom, html, markdown
+from ...store import Store
+from ...store.files import replace_file
+from ...store.notices import Board
+from .news import announce
 
 
 class Rendered(Model):

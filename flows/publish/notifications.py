@@ -3,10 +3,10 @@
 import os
 from typing import TYPE_CHECKING, Literal
 
-from ..facts.base import digest
-from ..facts.fetch import now
-from ..store import Store
-from ..store.notices import Board, Notice
+from ...facts.base import digest
+from ...facts.fetch import now
+from ...store import Store
+from ...store.notices import Board, Notice
 
 if TYPE_CHECKING:
     from apprise import Apprise

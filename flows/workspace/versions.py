@@ -1,4 +1,4 @@
-"""From the fetch log to each source's versions in order, and to its health."""
+"""From the fetch log to each source's versions in order."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -6,16 +6,12 @@ from dataclasses import dataclass, field
 from itertools import groupby, zip_longest
 from typing import Literal, NamedTuple
 
-from ..facts.extraction import Extraction
-from ..facts.fetch import Fetch, Version
-from ..facts.news import Condition, SourceHealth
-from ..facts.settings import Source, is_address
+from ...facts.extraction import DocumentInfo
+from ...facts.fetch import Fetch, Version
+from ...facts.settings import Source, is_address
+from ...store.claims import Summary
 
-NO_FIGURES = "the document no longer gives any figure (a wall, an error page or a withdrawn product?)"
-
-PLACE_AND_DOUBT = {"id", "evidence", "confidence", "reason"}
-
-Read = Callable[[Fetch], Extraction]
+Read = Callable[[Fetch], Summary]
 
 
 class Entry(NamedTuple):
@@ -44,7 +40,9 @@ class Trail:
 
 class Edition(NamedTuple):
     version: Version
-    extraction: Extraction
+    document: DocumentInfo
+    fetch: Fetch
+    says: str
     line: int
     """Its place in the fetch log."""
 
@@ -135,10 +133,10 @@ def _editions(series: str, start: int, trail: Trail, entries: Sequence[Entry], r
     editions = []
     previous = ""
     for position, entry in enumerate(entries, start):
-        extraction = read(entry.fetch)
-        date, dated_by = _date_of(entry, extraction.document.date, previous)
+        summary = read(entry.fetch)
+        date, dated_by = _date_of(entry, summary.document.date, previous)
         previous = entry.moment[:10]
-        info = extraction.document
+        info = summary.document
         known = {
             "location": entry.fetch.location,
             "publisher": trail.source.publisher or info.publisher,
@@ -156,9 +154,7 @@ def _editions(series: str, start: int, trail: Trail, entries: Sequence[Entry], r
             dated_by=dated_by,
         )
         editions.append(
-            Edition(
-                version, extraction.model_copy(update={"document": info.model_copy(update=known)}), entry.line
-            )
+            Edition(version, info.model_copy(update=known), entry.fetch, summary.says, entry.line)
         )
     return editions
 
@@ -181,71 +177,10 @@ def without_redesigns(editions: Sequence[Edition]) -> list[Edition]:
     """
     if len(editions) < 3:
         return list(editions)
-    groups = [list(same) for _, same in groupby(editions, key=_what_it_says)]
+    groups = [list(same) for _, same in groupby(editions, key=lambda edition: edition.says)]
     kept = []
     for same, following in zip_longest(groups, groups[1:]):
         # A revision keeps its id and its decision when the edition that it replaced is restyled later.
         last = [each for each in same[1:] if not following or each.line < following[0].line][-1:]
         kept += [same[0], *last]
     return kept
-
-
-def _what_it_says(edition: Edition) -> list[str]:
-    return sorted(claim.model_dump_json(exclude=PLACE_AND_DOUBT) for claim in edition.extraction.claims)
-
-
-def health_of(source: Source, trails: Sequence[Trail], read: Read) -> SourceHealth:
-    versions = [entries for trail in trails if (entries := good_entries(trail, read))]
-    claims = sum(len(read(entries[-1].fetch).claims) for entries in versions)
-    own = next((trail for trail in trails if trail.is_own), Trail(source, source.origin))
-    faults = {trail.location: fault for trail in trails if (fault := _fault(trail, read))}
-    status: Condition = "ok"
-    error = since = None
-    if source.paused:
-        status = "paused"
-    elif not trails:
-        status = "pending"
-    elif own.location in faults:
-        status, (error, since) = "failing", faults[own.location]
-    elif faults:
-        location, (cause, _) = next(iter(faults.items()))
-        status, error = "partial", f"{location}: {cause}"
-        error += f" (and {len(faults) - 1} more)" if len(faults) > 1 else ""
-    elif not claims:
-        status, error = "empty", "has never given a claim"
-    good = [
-        max(fetch.when, after.last_answer or "")
-        for fetch, after in zip(own.attempts, own.attempts[1:] + own.attempts[-1:], strict=True)
-        if _cause(fetch, own, read) is None
-    ]
-    return SourceHealth(
-        id=source.id,
-        location=source.origin,
-        status=status,
-        last_good=max(good or [entries[-1].fetch.when for entries in versions], default=None),
-        failing_since=since,
-        documents=len(versions),
-        versions=sum(map(len, versions)),
-        claims=claims,
-        error=error,
-    )
-
-
-def _fault(trail: Trail, read: Read) -> tuple[str, str] | None:
-    """What is wrong now, and since when something has been."""
-    attempts = trail.attempts or [entry.fetch for entry in trail.entries]
-    fault = None
-    for fetch in reversed(attempts):
-        if (cause := _cause(fetch, trail, read)) is None:
-            break
-        fault = (fault[0] if fault else cause, fetch.when)
-    return fault
-
-
-def _cause(fetch: Fetch, trail: Trail, read: Read) -> str | None:
-    if fetch.outcome != "document":
-        return fetch.error
-    extraction = read(fetch)
-    if extraction.claims or extraction.document.error:
-        return extraction.document.error
-    return NO_FIGURES if any(read(entry.fetch).claims for entry in trail.entries) else None

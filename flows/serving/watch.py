@@ -11,9 +11,9 @@ from prefect.client.schemas.objects import ConcurrencyLimitConfig, ConcurrencyLi
 from prefect.runner import Runner
 from prefect.types.entrypoint import EntrypointType
 
-from ..facts.base import digest
-from ..store import Store
-from .flow import run_workspace
+from ...facts.base import digest
+from ...store import Store
+from ..flow import run_workspace
 
 SLOWEST_POLL_SECONDS = 10
 POLLS_AN_INTERVAL = 5

@@ -7,8 +7,8 @@ from datetime import datetime, timedelta
 
 from cronsim import CronSim, CronSimError
 
-from ..facts.errors import UsageError
-from ..store import Store
+from ...facts.errors import UsageError
+from ...store import Store
 
 SHORTEST_INTERVAL = timedelta(seconds=1)
 LONGEST_INTERVAL = timedelta(days=366)

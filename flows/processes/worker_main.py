@@ -10,15 +10,15 @@ import traceback
 from collections.abc import Callable
 from typing import IO, Any
 
-from .. import extractors
-from ..extractors import readers
-from ..extractors.readers.formats import is_pdf
-from ..facts.document import Document
-from ..facts.errors import DocumentError
-from ..facts.extraction import Extraction
-from ..facts.limits import Limits
-from ..facts.vocabulary import Vocabulary
-from .workers import receive, send
+from ... import extractors
+from ...extractors import readers
+from ...extractors.readers.formats import is_pdf
+from ...facts.document import Document
+from ...facts.errors import DocumentError
+from ...facts.extraction import Extraction
+from ...facts.limits import Limits
+from ...facts.vocabulary import Vocabulary
+from .pool import receive, send
 
 ORPHAN_GRACE_SECONDS = 5
 LONGEST_ALARM_SECONDS = 10**8
@@ -33,7 +33,7 @@ class Jobs:
     def begin(self, content: bytes, location: str) -> Extraction | int:
         """A PDF's page count, so that its pages can be shared out; any other document's claims."""
         if is_pdf(content):
-            from ..extractors.readers.pdf import page_count
+            from ...extractors.readers.pdf import page_count
 
             return page_count(content, self.limits)
         return self.extract(content, location)
@@ -46,12 +46,12 @@ class Jobs:
 
     def read_pages(self, content: bytes, pages: range) -> bytes:
         """Pickled here, since the caller only passes it on."""
-        from ..extractors.readers.pdf import read_pages
+        from ...extractors.readers.pdf import read_pages
 
         return pickle.dumps(read_pages(content, pages, self.limits), pickle.HIGHEST_PROTOCOL)
 
     def finish(self, parts: list[bytes], sha256: str, location: str) -> Extraction:
-        from ..extractors.readers.pdf import assemble
+        from ...extractors.readers.pdf import assemble
 
         document = assemble([page for part in parts for page in pickle.loads(part)])
         return extractors.extract_from(document, sha256, location, self.vocabulary)

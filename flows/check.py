@@ -16,7 +16,7 @@ from ..reports.outputs import CheckResult, ExtractResult
 from ..sources.files import files_in, read_file
 from ..store import Store, workspace_path
 from ..store.workspace import SETTINGS
-from .parsing import failed, parse, side_by_side
+from .processes.parsing import failed, parse, side_by_side
 
 StrPath = str | os.PathLike[str]
 

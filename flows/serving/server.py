@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from importlib import import_module
 from typing import IO
 
-from ..facts.errors import SpecproofError
+from ...facts.errors import SpecproofError
 
 # Set before Prefect is imported. Its log repeats our errors with tracebacks, so it is off unless asked for.
 QUIET = {
@@ -45,7 +45,7 @@ def _quieten() -> None:
 
 def greet_worker() -> str:
     """Run on each Dask worker before it imports Prefect. Returns the version of its extractor."""
-    from ..extractors import extractor_version
+    from ...extractors import extractor_version
 
     _quieten()
     return extractor_version()
@@ -90,7 +90,7 @@ def prefect_api(say: Callable[[str], None] = lambda line: None, schedules: bool 
     password = f"specproof:{secrets.token_urlsafe(24)}"
     with tempfile.TemporaryFile() as log, _server(password, schedules, log) as answers:
         port = answers.readline().strip().decode()
-        import_module(f"{__package__}.flow")  # Both processes load their libraries side by side.
+        import_module("..flow", __package__)  # Both processes load their libraries side by side.
         if b"ready\n" not in answers:
             log.seek(0)
             cause = (log.read().decode(errors="replace").strip().splitlines() or ["no message"])[-1]

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 from prefect.settings import get_current_settings
 
-from ..extractors import extractor_version
+from ...extractors import extractor_version
 from .server import PrefectError, greet_worker
 
 CONNECT_SECONDS = 10

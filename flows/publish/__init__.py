@@ -1,0 +1,1 @@
+"""What a run gives out: its news, reports and notifications."""

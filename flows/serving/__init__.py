@@ -1,0 +1,1 @@
+"""Where and when the flow runs: Prefect's server, the schedule and Dask."""

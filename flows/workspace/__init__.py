@@ -1,0 +1,1 @@
+"""What is done to a workspace: add sources, fetch them, order their versions, analyse and decide."""
