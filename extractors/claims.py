@@ -20,6 +20,7 @@ def evidence_of(site: Site, document: str) -> Evidence:
         document=document,
         page=place.page,
         line=place.line,
+        place=place.place,
         quote=lead + text[start:end].replace("\n", " ") + "…" * (end < site.span[1]),
         highlight=(number.start + offset, number.end + offset),
         box=place.box,

@@ -18,6 +18,11 @@ class Evidence(Model):
     document: str
     page: int | None = None
     line: int | None = None
+    place: str | None = Field(
+        None,
+        exclude_if=lambda place: place is None,
+        description='In an Office file: "sheet Specs, cell B7", "slide 3" or "table 2, row 4".',
+    )
     quote: str = Field(description="The sentence, or the table row's label and cell.")
     highlight: tuple[int, int] | None = Field(None, description="Where the figure stands in `quote`.")
     box: Box | None = Field(None, description="The figure on its PDF page: left, top, right, bottom.")

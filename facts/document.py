@@ -7,7 +7,7 @@ from .base import Model
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, in points from the top left of a PDF page."""
 
-Format = Literal["pdf", "html", "markdown", "rst", "text", "csv"]
+Format = Literal["pdf", "html", "markdown", "rst", "text", "csv", "xlsx", "docx", "pptx"]
 
 
 class Mark(NamedTuple):
@@ -25,6 +25,8 @@ class Span(NamedTuple):
     page: int | None = None
     line: int | None = None
     box: Box | None = None
+    place: str | None = None
+    struck: bool = False
 
 
 class Text(Model):
@@ -38,20 +40,31 @@ class Text(Model):
     marks: tuple[Mark, ...] = ()
     page: int | None = None
     line: int | None = None
+    place: str | None = None
+    """In an Office file: "sheet Specs, cell B7", "slide 3", "table 2, row 4". A slide is also a `page`."""
     spans: tuple[Span, ...] = ()
+    struck: tuple[tuple[int, int], ...] = ()
+    """The start and end of each stretch that is struck out."""
+    scanned: bool = False
+    """Recognised in a picture, so any character may be wrong."""
+
+    def is_struck(self, start: int, end: int) -> bool:
+        return any(left < end and start < right for left, right in self.struck)
 
     def locate(self, start: int, end: int) -> Span:
         """Where a part of the text stands. Without finer spans, that is where the text begins."""
         hits = [span for span in self.spans if span.start < end and start < span.end]
         if not hits:
-            return Span(start, end, self.page, self.line)
+            return Span(start, end, self.page, self.line, place=self.place)
         first = hits[0]
         boxes = [span.box for span in hits if span.box and span.page == first.page]
         box = None
         if boxes:
             lefts, tops, rights, bottoms = zip(*boxes, strict=True)
             box = (min(lefts), min(tops), max(rights), max(bottoms))
-        return Span(start, end, first.page or self.page, first.line or self.line, box)
+        return Span(
+            start, end, first.page or self.page, first.line or self.line, box, first.place or self.place
+        )
 
 
 class Heading(Model):

@@ -25,6 +25,9 @@ class ExportedFact(Fact):
     snapshot: str | None = Field(default=None, description="The SHA-256 of the document.")
     page: int | None = None
     line: int | None = None
+    place: str | None = Field(
+        default=None, description="In an Office file: the sheet and cell, or the slide."
+    )
     quote: str | None = None
     estimated: bool = Field(default=False, description="The document gives the figure as an estimate.")
 
@@ -62,7 +65,7 @@ def export_facts(
 
 def _origin(claim: Claim, document: DocumentInfo | None) -> dict[str, Any]:
     evidence = claim.evidence
-    place = {"page": evidence.page, "line": evidence.line, "quote": evidence.quote}
+    place = {"page": evidence.page, "line": evidence.line, "place": evidence.place, "quote": evidence.quote}
     source = document and {
         "source": document.location,
         "publisher": document.publisher,

@@ -30,6 +30,7 @@ class HistoryEntry(Quantity):
     snapshot_path: str
     page: int | None
     line: int | None
+    place: str | None = None
     quote: str
     estimated: bool
     claim: str
@@ -59,7 +60,7 @@ def trace(
         HistoryEntry(
             **claim.quantity_fields(),
             **claim.model_dump(include={"subject", "metric", "qualifiers"}),
-            **claim.evidence.model_dump(include={"page", "line", "quote"}),
+            **claim.evidence.model_dump(include={"page", "line", "place", "quote"}),
             base_value=decimal_text(claim.magnitude),
             date=version.date,
             dated_by=version.dated_by,

@@ -61,6 +61,7 @@ def claims_full(claims: Iterable[Claim], places: Places, vocabulary: Vocabulary)
             "page",
             "line",
             "quote",
+            "place",
         ),
         [
             (
@@ -68,7 +69,7 @@ def claims_full(claims: Iterable[Claim], places: Places, vocabulary: Vocabulary)
                 *_qualifier_cells(claim, qualifiers, vocabulary),
                 *_quantity_cells(claim),
                 *(claim.stance, places.location(claim.evidence.document)),
-                *(claim.evidence.page, claim.evidence.line, claim.evidence.quote),
+                *(claim.evidence.page, claim.evidence.line, claim.evidence.quote, claim.evidence.place),
             )
             for claim in claims
         ],
@@ -77,7 +78,7 @@ def claims_full(claims: Iterable[Claim], places: Places, vocabulary: Vocabulary)
 
 def facts_full(facts: Iterable[ExportedFact], vocabulary: Vocabulary) -> Rows:
     qualifiers = _qualifier_columns(vocabulary)
-    origin = ("publisher", "date", "source", "page", "line", "quote", "snapshot")
+    origin = ("publisher", "date", "source", "page", "line", "quote", "snapshot", "place")
     return Rows(
         (
             "id",
@@ -127,7 +128,7 @@ def findings_full(findings: Iterable[Finding], places: Places) -> Rows:
 
 def history_full(entries: Iterable[HistoryEntry]) -> Rows:
     when = ("date", "dated_by", "until", "subject", "metric")
-    origin = ("publisher", "source", "page", "line", "quote", "snapshot", "corrected_by")
+    origin = ("publisher", "source", "page", "line", "quote", "snapshot", "corrected_by", "place")
     return Rows(
         (*when, "basis", *QUANTITY_COLUMNS, *origin),
         [

@@ -25,7 +25,7 @@ def claims_brief(claims: Iterable[Claim]) -> Rows:
                 claim.metric,
                 basis(claim.qualifiers),
                 claim.text if claim.stance == "asserted" else f"{claim.text} ({claim.stance})",
-                position(claim.evidence.page, claim.evidence.line),
+                position(claim.evidence),
                 _around_figure(claim),
             )
             for claim in claims
@@ -43,7 +43,7 @@ def _around_figure(figure: Claim | Unplaced, reach: int = 45) -> str:
 def unplaced_brief(figures: Iterable[Unplaced]) -> Rows:
     return Rows(
         ("Not placed", "Why", "Place", "Quote"),
-        [(f.text, f.reason, position(f.evidence.page, f.evidence.line), _around_figure(f)) for f in figures],
+        [(f.text, f.reason, position(f.evidence), _around_figure(f)) for f in figures],
     )
 
 
@@ -70,7 +70,7 @@ def facts_brief(facts: Sequence[ExportedFact], with_ids: bool = True) -> Rows:
             (
                 *(fact.subject, fact.metric, basis(fact.qualifiers), fact.text, fact.status),
                 *([fact.id] if with_ids else []),
-                joined((fact.source or "").removeprefix(folder), position(fact.page, fact.line)),
+                joined((fact.source or "").removeprefix(folder), position(fact)),
             )
             for fact in facts
         ],

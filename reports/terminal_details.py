@@ -63,9 +63,7 @@ def _entry_view(entry: HistoryEntry) -> RenderableType:
     return Group(
         line(f"{entry.date}  {entry.subject} {entry.metric}: {figure}{estimate}{correction}", "bold"),
         line(f"“{entry.quote}”", "italic", indent=2),
-        labelled(
-            "Source", wording.joined(entry.publisher, entry.source, wording.position(entry.page, entry.line))
-        ),
+        labelled("Source", wording.joined(entry.publisher, entry.source, wording.position(entry))),
         labelled("Dated by", span),
         labelled("Snapshot", entry.snapshot_path),
         Text(),

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Protocol
 
 from ..facts.analysis import Analysis
 from ..facts.claim import Claim, Evidence, Unplaced
@@ -30,8 +31,17 @@ def basis(qualifiers: Mapping[str, str]) -> str:
     return " ".join(f"per {qualifiers[name]}" if name == "per" else qualifiers[name] for name in order)
 
 
-def position(page: int | None, line: int | None) -> str:
-    return f"page {page}" if page else f"line {line}" if line else ""
+class Placed(Protocol):
+    @property
+    def page(self) -> int | None: ...
+    @property
+    def line(self) -> int | None: ...
+    @property
+    def place(self) -> str | None: ...
+
+
+def position(at: Placed) -> str:
+    return at.place or (f"page {at.page}" if at.page else f"line {at.line}" if at.line else "")
 
 
 def joined(*parts: str | None) -> str:
@@ -55,7 +65,7 @@ class Places:
         return f"{location} ({joined(self._documents[document].date, f'snapshot {document}')})"
 
     def of(self, evidence: Evidence) -> str:
-        return joined(self.name(evidence.document), position(evidence.page, evidence.line))
+        return joined(self.name(evidence.document), position(evidence))
 
 
 def remarks(finding: Finding) -> list[tuple[str, Sequence[str]]]:

@@ -47,7 +47,9 @@ def link(kind: str, id: str) -> str | None:
 
 
 def _locate(evidence: Evidence) -> str:
-    place = f"?page={evidence.page}" if evidence.page else f"#part-1-{evidence.block or 0}"
+    place = (
+        f"?page={evidence.page}" if evidence.page and not evidence.place else f"#part-1-{evidence.block or 0}"
+    )
     return f"{link('document', evidence.document)}{place}"
 
 

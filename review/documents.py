@@ -77,9 +77,9 @@ def crop(
 
 @router.get("/documents/{id}/snapshot")
 def snapshot(desk: AtDesk, id: str) -> Response:
-    """A download that no browser runs, even from disk: whatever is not a PDF is named as plain text."""
+    """A download that no browser runs, even from disk: markup is named as plain text."""
     info, content = _stored(desk, id)
-    name = f"{info.id}.{'pdf' if info.format == 'pdf' else 'txt'}"
+    name = f"{info.id}.{info.format if info.format in ('pdf', 'xlsx', 'docx', 'pptx') else 'txt'}"
     headers = {
         "Content-Disposition": f'attachment; filename="{name}"',
         "Content-Security-Policy": "default-src 'none'; sandbox",

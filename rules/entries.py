@@ -88,7 +88,8 @@ class Entry:
     @property
     def spot(self) -> str:
         evidence = self.claim.evidence
-        return f"p. {evidence.page}" if evidence.page else f"line {evidence.line}" if evidence.line else ""
+        line = f"line {evidence.line}" if evidence.line else ""
+        return evidence.place or (f"p. {evidence.page}" if evidence.page else line)
 
     @property
     def place(self) -> str:

@@ -36,12 +36,12 @@ def read_file(path: Path, limits: Limits) -> bytes:
 
 
 def files_in(folder: Path, suffixes: Collection[str]) -> list[Path]:
-    """The documents below a folder, by name. Not hidden files, workspaces or saved pages' assets."""
+    """The documents below a folder, by name. Not hidden or lock files, workspaces or saved pages' assets."""
     found = []
     for parent, folders, names in os.walk(folder, onerror=_refuse):
         stems = {Path(name).stem for name in names}
         folders[:] = [name for name in folders if _holds_documents(Path(parent, name), stems)]
-        paths = (Path(parent, name) for name in names if not name.startswith("."))
+        paths = (Path(parent, name) for name in names if not name.startswith((".", "~$")))
         found += [path for path in paths if path.suffix.lower() in suffixes and not path.is_fifo()]
     return sorted(found)
 

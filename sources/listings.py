@@ -25,6 +25,9 @@ _ROOT_KINDS: dict[bytes, Literal["feed", "sitemap"]] = {
     **dict.fromkeys((b"rss", b"feed", b"RDF"), "feed"),
     **dict.fromkeys((b"urlset", b"sitemapindex"), "sitemap"),
 }
+_FILE_ENDINGS = (".pdf", ".xlsx", ".xlsm", ".docx", ".pptx")
+_FILE_TYPES = ("application/pdf", "application/vnd.openxmlformats-officedocument.")
+_FILE_WORD = re.compile(r"\b(?:PDF|XLSX|DOCX|PPTX)\b")
 _NOT_DOCUMENTS = (
     "image/",
     "audio/",
@@ -58,7 +61,7 @@ def listing_kind(content: bytes) -> Literal["feed", "sitemap"] | None:
 
 
 def feed_entries(content: bytes, base: str) -> list[Entry]:
-    """Newest first, as feeds are written. An entry's PDF enclosures follow it."""
+    """Newest first, as feeds are written. An entry's PDF and Office enclosures follow it."""
     import feedparser
 
     if len(content) > LARGEST_FEED_BYTES:
@@ -71,15 +74,16 @@ def feed_entries(content: bytes, base: str) -> list[Entry]:
     for item in feed.entries:
         moment = dict.get(item, "published_parsed") or dict.get(item, "updated_parsed")
         date = time.strftime("%Y-%m-%d", moment) if moment and moment.tm_year >= 1000 else None
-        enclosures = [link.get("href") for link in item.get("links", ()) if _is_pdf_link(link)]
+        enclosures = [link.get("href") for link in item.get("links", ()) if _is_file_link(link)]
         entries += [
             Entry(href, item.get("title", ""), date) for href in (item.get("link"), *enclosures) if href
         ]
     return _absolute(entries, base)
 
 
-def _is_pdf_link(link: dict[str, str]) -> bool:
-    return link.get("type") == "application/pdf" or ".pdf" in link.get("href", "").lower()
+def _is_file_link(link: dict[str, str]) -> bool:
+    address = link.get("href", "").lower()
+    return link.get("type", "").startswith(_FILE_TYPES) or any(ending in address for ending in _FILE_ENDINGS)
 
 
 def sitemap_entries(content: bytes, base: str) -> Sitemap:
@@ -109,12 +113,12 @@ def page_entries(content: bytes, base: str) -> list[Entry]:
     return [entry for entry in entries if entry.address != base]
 
 
-def linked_pdfs(content: bytes, base: str) -> tuple[Link, ...]:
+def linked_files(content: bytes, base: str) -> tuple[Link, ...]:
     """An asset server's address may have no ending, and then the link's words say what it is."""
     return picked(
         entry
         for entry in page_entries(content, base)
-        if urlsplit(entry.address).path.lower().endswith(".pdf") or re.search(r"\bPDF\b", entry.title)
+        if urlsplit(entry.address).path.lower().endswith(_FILE_ENDINGS) or _FILE_WORD.search(entry.title)
     )
 
 
@@ -123,8 +127,9 @@ def picked(entries: Iterable[Entry], pattern: str | None = None) -> tuple[Link, 
     wanted = re.compile(pattern or "", re.IGNORECASE)
     links: dict[str, Link] = {}
     for address, title, date in entries:
-        media = mimetypes.guess_type(urlsplit(address).path)[0] or ""
-        is_document = not media.startswith(_NOT_DOCUMENTS) or "php" in media
+        path = urlsplit(address).path.lower()
+        media = mimetypes.guess_type(path)[0] or ""
+        is_document = path.endswith(_FILE_ENDINGS) or not media.startswith(_NOT_DOCUMENTS) or "php" in media
         if is_document and (wanted.search(address) or wanted.search(title[:LONGEST_ADDRESS])):
             links.setdefault(address, Link(address=address, date=date))
     return tuple(links.values())

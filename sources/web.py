@@ -115,6 +115,6 @@ def _linked_sighting(link: Link, parent: Visit, last: Visit | None, fetcher: Fet
     except DocumentError as error:
         return missed(link.address, error, last)
     base = str(answer.url)
-    pdfs = listings.linked_pdfs(answer.content, base)[: fetcher.settings.max_linked_pdfs]
+    pdfs = listings.linked_files(answer.content, base)[: fetcher.settings.max_linked_pdfs]
     sighting = seen(link.address, answer.content, last, links=pdfs, base=base, **_validators(answer))
     return replace(sighting, date=link.date)

@@ -70,6 +70,8 @@ class Number:
     spelled: bool = False
     fault: str | None = None
     """Why the digits cannot be read."""
+    unsure: str | None = None
+    """Why `value` is only the likelier of two readings."""
     inner: tuple[int, int] | None = None
     """Words between the digits and the unit: "1,299 FP8 TFLOPS"."""
 

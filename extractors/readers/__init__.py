@@ -5,6 +5,7 @@ from ...facts.errors import DocumentError
 from ...facts.limits import Limits, over_limit
 from .decoding import decode
 from .formats import SUFFIXES, detect, is_pdf, text_format
+from .office import is_office, read_office
 
 __all__ = ["SUFFIXES", "detect", "read"]
 
@@ -17,7 +18,9 @@ def read(content: bytes, name: str, limits: Limits) -> Document:
         from .pdf import read_pdf
 
         return read_pdf(content, limits)
-    document = _read_decoded(decode(content), name, limits)
+    document = (
+        read_office(content, limits) if is_office(content) else _read_decoded(decode(content), name, limits)
+    )
     if not document.blocks:
         hint = " (it may be drawn by scripts: save it from a browser)" if document.format == "html" else ""
         raise DocumentError(f"the document holds no text{hint}")

@@ -14,8 +14,6 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
 _SIGNATURES = {
-    b"PK\x03\x04": "a ZIP archive or an office file; save it as PDF, HTML or CSV",
-    b"\xd0\xcf\x11\xe0": "an office file; save it as PDF, HTML or CSV",
     b"{\\rtf": "an RTF file; save it as PDF or HTML",
     b"\x1f\x8b": "a gzip archive; unpack it first",
     b"\x89PNG": "an image",

@@ -15,6 +15,9 @@ _BY_SUFFIX: dict[str, Format] = {
     ".rst": "rst",
     **dict.fromkeys((".txt", ".text"), "text"),
     **dict.fromkeys((".csv", ".tsv"), "csv"),
+    **dict.fromkeys((".xlsx", ".xlsm"), "xlsx"),
+    ".docx": "docx",
+    ".pptx": "pptx",
 }
 SUFFIXES = frozenset(_BY_SUFFIX)
 """The endings, in lower case and with their dot, of the files that are read from a folder."""

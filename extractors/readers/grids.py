@@ -33,6 +33,28 @@ def plain_row(cells: Sequence[Raw]) -> Row:
     return [RawCell(raw) for raw in cells]
 
 
+def merged_rows(matrix: Sequence[Sequence[Raw]]) -> list[Row]:
+    """Rows with spans, from a rectangle in which a merged cell is one object in all its slots."""
+    return [
+        [_spanning(matrix, y, x) for x in range(len(row)) if _begins(matrix, y, x)]
+        for y, row in enumerate(matrix)
+    ]
+
+
+def _begins(matrix: Sequence[Sequence[Raw]], y: int, x: int) -> bool:
+    raw = matrix[y][x]
+    return not raw.text or not ((x and matrix[y][x - 1] is raw) or (y and matrix[y - 1][x] is raw))
+
+
+def _spanning(matrix: Sequence[Sequence[Raw]], y: int, x: int) -> RawCell:
+    raw, columns, rows = matrix[y][x], 1, 1
+    while raw.text and x + columns < len(matrix[y]) and matrix[y][x + columns] is raw:
+        columns += 1
+    while raw.text and y + rows < len(matrix) and matrix[y + rows][x] is raw:
+        rows += 1
+    return RawCell(raw, columns, rows)
+
+
 def sole_cell(row: Row) -> Raw | None:
     """The text of a row that has only one: a title, a section's name or a note."""
     filled = [cell.raw for cell in row if cell.raw.text.strip()]
@@ -50,7 +72,7 @@ def make_table(rows: Sequence[Row], header_rows: int | None, caption: Raw | None
     kept_columns = sorted({column for _, column in origins.values()})
     if not origins:
         return None
-    _check_size(len(kept_rows) * len(kept_columns))
+    check_size(len(kept_rows) * len(kept_columns))
     cells: dict[int, Cell] = {}
 
     def cell(text: Text, row: int, column: int) -> Cell:
@@ -82,7 +104,7 @@ def _fill_slots(rows: Sequence[Row]) -> _Slots:
             height = min(height, len(rows) - y)
             if text is not _EMPTY or height > 1:
                 covered += height * columns
-                _check_size(covered)
+                check_size(covered)
                 for down in range(height):
                     for across in range(columns):
                         slots.setdefault((y + down, x + across), text)
@@ -90,6 +112,6 @@ def _fill_slots(rows: Sequence[Row]) -> _Slots:
     return slots
 
 
-def _check_size(slots: int) -> None:
+def check_size(slots: int) -> None:
     if slots > MOST_SLOTS:
         raise DocumentError(f"a table has more than {MOST_SLOTS:,} cells")

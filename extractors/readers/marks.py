@@ -55,14 +55,28 @@ def raised(text: str) -> str:
 
 
 def make_text(
-    raw: str, *, page: int | None = None, line: int | None = None, spans: Iterable[Span] = ()
+    raw: str,
+    *,
+    page: int | None = None,
+    line: int | None = None,
+    place: str | None = None,
+    spans: Iterable[Span] = (),
 ) -> Text:
     """Clean a raw string. `spans` count in `raw` and are moved along with it. Line breaks are kept."""
     text, marks, moved = _apply(raw, list(_cuts(raw)), [], list(spans))
     text, marks, moved = _apply(text, list(_space_edits(text)), marks, moved)
     # A mark belongs to the word before it, also where a space stood between them.
     marks = [Mark(at - 1, label) if text[at - 1 : at].isspace() else Mark(at, label) for at, label in marks]
-    return Text(text=text, marks=tuple(marks), page=page, line=line, spans=tuple(moved))
+    first = moved[0] if moved else Span(0, 0)
+    return Text(
+        text=text,
+        marks=tuple(marks),
+        page=page or first.page,
+        line=line or first.line,
+        place=place or first.place,
+        spans=tuple(moved),
+        struck=tuple(span[:2] for span in moved if span.struck),
+    )
 
 
 def labels_of(mark: str) -> list[str]:

@@ -26,6 +26,14 @@ class Raw(NamedTuple):
     def on_line(cls, text: str, line: int | None) -> "Raw":
         return cls(text, (Span(0, len(text), line=line),))
 
+    @classmethod
+    def at(cls, text: str, place: str, page: int | None = None) -> "Raw":
+        return cls(text, (Span(0, len(text), page, place=place),))
+
+    def struck_out(self) -> "Raw":
+        spans = self.spans or (Span(0, len(self.text)),)
+        return Raw(self.text, tuple(span._replace(struck=True) for span in spans))
+
     @property
     def line(self) -> int | None:
         """The line of the first visible character."""
@@ -38,7 +46,7 @@ class Raw(NamedTuple):
             span = self.spans[index]
             if span.start >= end:
                 break
-            spans.append(Span(max(span.start, start) - start, min(span.end, end) - start, line=span.line))
+            spans.append(Span(max(span.start, start) - start, min(span.end, end) - start, *span[2:]))
         return Raw(self.text[start:end], tuple(spans))
 
     def lines(self, breaks: str = "\n") -> Iterator["Raw"]:
@@ -51,9 +59,10 @@ class Raw(NamedTuple):
         return self.part(0, len(self.text.rstrip().rstrip(":：")))
 
     def clean(self) -> Text:
-        line = self.line
-        several_lines = any(span.line != line for span in self.spans)
-        return make_text(self.text, line=line, spans=self.spans if several_lines else ())
+        first = self.spans[0] if self.spans else Span(0, 0)
+        if first.struck or any(span[2:] != first[2:] for span in self.spans):
+            return make_text(self.text, line=self.line, spans=self.spans)
+        return make_text(self.text, page=first.page, line=self.line, place=first.place)
 
 
 def join(parts: Iterable[Raw], separator: str = "") -> Raw:
@@ -63,8 +72,8 @@ def join(parts: Iterable[Raw], separator: str = "") -> Raw:
     for part in parts:
         texts.append(part.text)
         for span in part.spans:
-            start = spans.pop().start if spans and spans[-1].line == span.line else span.start + offset
-            spans.append(Span(start, span.end + offset, line=span.line))
+            start = spans.pop().start if spans and spans[-1][2:] == span[2:] else span.start + offset
+            spans.append(Span(start, span.end + offset, *span[2:]))
         offset += len(part.text) + len(separator)
     return Raw(separator.join(texts), tuple(spans))
 

@@ -123,6 +123,7 @@ class Stock:
             document=self.extraction.document.id,
             page=spot.page,
             line=spot.line,
+            place=spot.place,
             quote=lead + text[opening:closing].replace("\n", " ") + "…" * (closing == last < len(text)),
             highlight=(start - opening + len(lead), end - opening + len(lead)),
             box=spot.box,

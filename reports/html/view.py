@@ -66,7 +66,7 @@ class View:
         return short_name(info.location) if info else document
 
     def place(self, evidence: Evidence) -> str:
-        return position(evidence.page, evidence.line)
+        return position(evidence)
 
     def pieces(self, evidence: Evidence, short: bool = False) -> tuple[str, str, str]:
         """The quote before the figure, the figure, and the rest."""

@@ -54,7 +54,7 @@ def test_a_page_saved_as_one_file():
         (b"\xef\xbb\xbf \r\n", "empty"),
         (random.Random(1).randbytes(3000), "binary"),
         (bytes(100), "binary"),
-        (b"PK\x03\x04word/document.xml", "office file"),
+        (b"PK\x03\x04word/document.xml", "Office file"),
         (b"\x89PNG\r\n", "an image"),
         (b"<html><body><div id=app></div><script>draw()</script></body></html>", "scripts"),
         (b"<html><body><table><tr><td>Memory<td>9", "cut off"),
