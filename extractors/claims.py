@@ -33,6 +33,8 @@ def evidence_of(site: Site, document: str) -> Evidence:
 def claim_of(reading: Reading, document: str) -> Claim:
     site, member = reading.site, reading.member
     place = (site.block, site.cell, site.found.number.start)
+    number = site.found.number
+    doubt = "read from a picture" if site.passage.content.scanned else number.unsure
     named = reading.counted
     return Claim(
         **reading.quantity.quantity_fields(),
@@ -42,7 +44,9 @@ def claim_of(reading: Reading, document: str) -> Claim:
         metric=reading.metric,
         qualifiers=dict(sorted(reading.qualifiers.items())),
         inferred=tuple(reading.inferred),
-        stance=reading.stance,
+        stance="old" if site.passage.content.is_struck(number.start, number.end) else reading.stance,
+        confidence=0.6 if doubt else 1,
+        reason=doubt or "",
         part=named.id if named else None,
         row_label=site.header if site.by_row else site.row_label,
         evidence=evidence_of(site, document),

@@ -34,7 +34,7 @@ def extract_from(document: Document, sha256: str, location: str, vocabulary: Voc
     finder = NameFinder(lexicon, frozenset(word for text in texts for word in _LOWER_CASE_WORD.findall(text)))
     grids = grids_of(document, finder)
     cast = learn_cast(document, list(grids.values()), finder)
-    style = decimal_style(texts)
+    style = decimal_style(texts, document.decimal_sign)
     readings, refused = _read(document, grids, cast, style)
     if learn_systems(readings, cast):
         readings, refused = _read(document, grids, cast, style)

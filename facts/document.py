@@ -126,5 +126,7 @@ class Document(Model):
     pages: int | None = None
     unread_pages: tuple[int, ...] = ()
     """PDF pages that hold no text."""
+    decimal_sign: Literal[".", ","] | None = None
+    """What the format or the declared language points to. The figures themselves outrank it."""
     margins: tuple[str, ...] = ()
     """Running headers, footers, the page's own address and date: they name a publisher, never figures."""

@@ -1,196 +1,200 @@
-"""Text to numbers: digits as people write them, with the unit, range and bound beside them."""
+"""Text to numbers: each numeral with the unit, range, tolerance and bound beside it.
+
+A figure is read whole, or it gets a `fault`. It is never read by a part.
+"""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+import unicodedata
+from dataclasses import replace
+from decimal import Decimal
 from fractions import Fraction
-from typing import Literal
 
 from ...facts.quantity import decimal_text
 from ..lexicon import Lexicon
+from .numerals import NUMBER_WORDS, PARTING_SIGNS, Number, numerals, with_plain_signs
+from .separators import Style, decimal_style
 from .units import WrittenUnit
 
-Style = Literal["point", "comma", "mixed"]
-"""The decimal sign of a document."""
+__all__ = ["NUMBER_WORDS", "Number", "Style", "decimal_style", "find_numbers"]
 
-MOST_DIGITS = 24
-_UP_TO_TWENTY = (
-    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
-    "seventeen eighteen nineteen twenty"
-)
-_TENS = "thirty forty fifty sixty seventy eighty ninety"
-NUMBER_WORDS = (
-    {word: value for value, word in enumerate(_UP_TO_TWENTY.split(), 1)}
-    | {word: 10 * tens for tens, word in enumerate(_TENS.split(), 3)}
-    | {"dual": 2, "quad": 4}
-)
-
-_DIGITS = r"[0-9]++(?:[.,][0-9]++|[\u202f\u2009\u00a0'’][0-9]{3}(?![0-9]))*+"
-_EXPONENT = (
-    r"(?:[eE]\+?(?P<power>[0-9]{1,2})(?![0-9A-Za-z])|\s?[x×*·]\s?10\^\+?(?P<tens>[0-9]{1,2})(?![0-9]))"
-)
-_WORDS = "|".join(sorted(NUMBER_WORDS, key=len, reverse=True))
-_NUMBER = re.compile(
-    rf"(?P<digits>{_DIGITS}){_EXPONENT}?|(?i:\b(?P<word>{_WORDS})(?:-(?P<ones>{_WORDS}))?\b)"
-)
 _BEFORE_UNIT = re.compile(r"(?P<plus>\+)?(?:\s|-(?=[A-Za-z]))?")
 _TIMES = re.compile(r"\s?[x×X](?![A-Za-z])|[x×](?=[A-Z])|\s?\*(?=\s?[0-9])")
 _ADJECTIVE = re.compile(r"[A-Za-z][A-Za-z0-9/]{0,30}\s")
-_RANGE_SIGN = re.compile(r"\s?[-–—~]\s?|\sto\s")
-_LEAD = re.compile(r"(?:(?<![-=])(?P<sign>[~≈><≥≤])\s?|(?P<words>(?:[A-Za-z]+\.? ){1,3}))$")
+_THOUSANDS = re.compile(r"(?P<short>[Kk])(?![^\W_])|\s?(?P<word>thousand\b|hundred\b|[千万萬亿億])")
+_ZEROS = {"hundred": 2, "万": 4, "萬": 4, "亿": 8, "億": 8}
+_POWERS = {"million": 6, "billion": 9, "trillion": 12}
+_MARGIN = r"\s?[.,]?[0-9]++(?:[.,][0-9]++)?(?:\s?%)?"
+_EITHER_WAY = rf"(?:±|\+\s?/\s?[-−–]|\+[-−]){_MARGIN}"
+_TOLERANCE = re.compile(rf"\s?(?P<open>\()?(?:{_EITHER_WAY}|\+{_MARGIN}\s?/\s?[-−]{_MARGIN})")
+_OTHER_DIVISOR = r"(?:W|[Ww]atts?|mm|cm|h|hr|hour|min|day|mo|month|year|[mµμn]s|J|USD|\$)"
+_OTHER_RATE = re.compile(rf"\s?/\s?{_OTHER_DIVISOR}(?![A-Za-z])|[ ·×]?[A-Za-z]{{0,3}}\^-?[0-9]|[·×]h\b")
+_RANGE_SIGN = re.compile(r"\s?(?:[-–—−~…]|--|\.{2,3})\s?|\s(?:to|bis|à)\s")
+_LEAD = re.compile(r"(?:(?<![-=])(?P<sign>[><]=|[~≈><≥≤])\s?|(?P<words>(?:[A-Za-z]+\.? ){1,3}))$")
 _SIGNS = {
-    "~": "approximate",
-    "≈": "approximate",
-    ">": "at_least",
-    "≥": "at_least",
-    "<": "at_most",
-    "≤": "at_most",
+    **dict.fromkeys(("~", "≈"), "approximate"),
+    **dict.fromkeys((">", "≥", ">="), "at_least"),
+    **dict.fromkeys(("<", "≤", "<="), "at_most"),
 }
-_GLUED_TO_WORD = re.compile(r"(?:[a-z]{4}|[0-9][x×]|[a-z]-up)\Z")
-_GLUED_TO_NAME = re.compile(r"(?:[A-Za-z_$€£#^]|[A-Za-z][.]|[0-9]:)\Z")
-_SPACED_THOUSANDS = re.compile(r"(?<![\w.,])[0-9]{1,3}(?: [0-9]{3})+(?:[.,][0-9]+)?")
-_COMMA_DECIMAL = re.compile(r"(?<![0-9,])[0-9]+,[0-9]{1,2}(?:\s?[A-Za-z]|$)")
-_POINT_DECIMAL = re.compile(r"(?<![0-9.A-Za-z])[0-9]+\.[0-9]{1,2}(?:\s?[KMGTPEk][A-Za-z]|$)")
-
-
-@dataclass(frozen=True, slots=True)
-class Number:
-    start: int
-    end: int
-    value: str
-    unit: str | None = None
-    doubt: str | None = None
-    low: str | None = None
-    hedge: str | None = None
-    """`approximate`, `at_least` or `at_most`."""
-    power: int = 0
-    """Of ten, from e-notation."""
-    times: bool = False
-    """Followed by a multiplication sign: "8x"."""
-    spelled: bool = False
-    fault: str | None = None
-    """Why the digits cannot be read."""
-    unsure: str | None = None
-    """Why `value` is only the likelier of two readings."""
-    inner: tuple[int, int] | None = None
-    """Words between the digits and the unit: "1,299 FP8 TFLOPS"."""
-
-    @property
-    def is_whole(self) -> bool:
-        return self.value.isdigit() and not self.fault
-
-
-def decimal_style(texts: Iterable[str]) -> Style:
-    commas = points = 0
-    for text in texts:
-        if len(text) < 10_000:
-            commas += bool(_COMMA_DECIMAL.search(text))
-            points += bool(_POINT_DECIMAL.search(text))
-    if not commas or points > 2 * commas:
-        return "point"
-    return "comma" if commas > 2 * points else "mixed"
-
-
-def read_digits(written: str, style: Style) -> str | None:
-    """Plain digits, or None where the separators could mean two things or nothing."""
-    written = re.sub(r"[^0-9.,]", "", written)
-    signs = [sign for sign in written if sign in ".,"]
-    if not signs:
-        return written
-    groups = re.split(r"[.,]", written)
-    grouped = len(groups[0]) <= 3 and groups[0][0] != "0"
-    if len(signs) == 1:
-        could_group = grouped and len(groups[1]) == 3
-        if could_group and style == "mixed":
-            return None
-        return (
-            "".join(groups) if could_group and (signs[0] == ",") == (style == "point") else ".".join(groups)
-        )
-    has_decimals = signs[-1] != signs[0]
-    thousands = groups[1:-1] if has_decimals else groups[1:]
-    if not grouped or len(set(signs[:-1])) > 1 or any(len(group) != 3 for group in thousands):
-        return None
-    return groups[0] + "".join(thousands) + (f".{groups[-1]}" if has_decimals else "")
+_GLUED_TO_WORD = re.compile(r"(?:[a-z]{4}|[0-9][x×]|[a-z]-up|\b(?i:max|min|typ|ca|approx)\.)\Z")
+_GLUED_TO_NAME = re.compile(r"(?:[A-Za-z_$€£¥#]|[A-Za-z][.]|[0-9]:)\Z")
+_SPACED_THOUSANDS = re.compile(r"(?<![\w.,])[0-9]{1,3}(?: [0-9]{3})+(?![0-9])(?:[.,][0-9]+)?")
+_FAULTY_OPENINGS = (
+    (re.compile(r"(?:±|∓|\+/?[-−])\s?\Z"), "a tolerance"),
+    (re.compile(r"(?:·[.,]|[.,]·|[0-9][.,·']?|(?<!\S)[.·])\Z"), "an unknown sign touches it"),
+    (re.compile(r"\^[({]?[-−+]?\Z"), "an exponent"),
+)
+_MINUS = re.compile(r"(?<![\w%])(?<![\w%] )−\Z")
+_DASHED = re.compile(r"(?:\A|[(:|] ?)[-–+]\Z")
+_GOES_ON = re.compile(r".\^|[0-9](?:[.,·']?[0-9]|[¼-¾⅐-⅞])")
+_LOOK_BACK = 8
 
 
 def find_numbers(text: str, lexicon: Lexicon, style: Style) -> list[Number]:
     numbers: list[Number] = []
-    text = _join_thousands(text)
-    for match in _NUMBER.finditer(text):
-        if numbers and match.start() < numbers[-1].end:
+    text = _join_thousands(with_plain_signs(text), lexicon)
+    for numeral in numerals(text, style):
+        if numbers and numeral.start < numbers[-1].end:
             continue
-        number = _with_unit(text, _plain(match, style), lexicon)
-        before = text[max(0, number.start - 6) : number.start]
+        number = _with_tolerance(text, numeral, lexicon)
+        before = text[max(0, number.start - _LOOK_BACK) : number.start]
         if _is_part_of_name(before, number):
-            # Text that ran together, "HBM423.3 TB/s": nobody can tell where the figure begins.
-            if number.unit and not number.doubt and "." in number.value and before[-1].isupper():
+            if _is_run_together(text, numeral, number):
                 numbers.append(replace(number, fault="run together with the word before it"))
         elif number.unit or number.times or not text[number.end : number.end + 1].isalpha():
             if numbers and (joined := _range(text, numbers[-1], number)):
-                numbers[-1] = joined
+                numbers[-1] = _with_neighbours(text, joined)
             else:
-                numbers.append(_hedged(text, number, lexicon))
+                numbers.append(_with_neighbours(text, _hedged(text, number, lexicon)))
     return numbers
 
 
-def _join_thousands(text: str) -> str:
-    """A plain space groups digits only where the number opens its cell or follows a word: "1 307 TFLOPS"."""
-    return _SPACED_THOUSANDS.sub(
-        lambda match: (
-            match[0]
-            if re.search(r"[A-Z][A-Za-z]* $", text[max(0, match.start() - 16) : match.start()])
-            or re.match(r"\s?(?:G|Gb|Gbps|GbE|Gb/s)\b", text[match.end() : match.end() + 6])
-            or (
-                len(match[0]) < 6
-                and re.match(r"\s?(?:GB|W)\b(?!/).{1,30}s\b", text[match.end() : match.end() + 40])
-            )
-            else match[0].replace(" ", "\u202f")
-        ),
-        text,
-    )
+def _join_thousands(text: str, lexicon: Lexicon) -> str:
+    def joined(match: re.Match[str]) -> str:
+        return match[0].replace(" ", "\u202f") if _is_one_number(text, match, lexicon) else match[0]
+
+    return _SPACED_THOUSANDS.sub(joined, text)
 
 
-def _plain(match: re.Match[str], style: Style) -> Number:
-    start, end = match.span()
-    if match["word"]:
-        value = sum(NUMBER_WORDS[word.lower()] for word in match.group("word", "ones") if word)
-        return Number(start, end, str(value), spelled=True)
-    if len(match["digits"]) > MOST_DIGITS:
-        return Number(start, end, "0", fault="too many digits")
-    digits = read_digits(match["digits"], style)
-    if digits is None:
-        return Number(start, end, re.sub(r"\D", "", match["digits"]), fault="ambiguous separators")
-    return Number(start, end, digits, power=int(match["power"] or match["tens"] or 0))
+def _is_one_number(text: str, match: re.Match[str], lexicon: Lexicon) -> bool:
+    """A plain space groups digits in "1 307 TFLOPS", but not after a name or in "8 400G ports"."""
+    after = text[match.end() : match.end() + 40]
+    if " 0" in match[0]:
+        return True
+    if word := re.search(r"[A-Z][A-Za-z]* $", text[max(0, match.start() - 16) : match.start()]):
+        kinds = {meaning.kind for meaning in lexicon.meanings(word[0])}
+        if not kinds & {"metric", "weak"}:
+            return False
+    is_count = len(match[0]) < 6 and re.match(r"\s?(?:GB|W)\b(?!/).{1,30}s\b", after)
+    return not (is_count or re.match(r"\s?(?:G|Gb|Gbps|GbE|Gb/s)\b", after))
 
 
 def _is_part_of_name(before: str, number: Number) -> bool:
     if number.spelled or (number.unit and _GLUED_TO_WORD.search(before)):
         return False
     hyphenated = re.search(r"[A-Z][0-9]{0,4}-\Z" if number.unit else r"[A-Za-z]-\Z", before)
-    return bool(_GLUED_TO_NAME.search(before) or hyphenated)
+    # In "350W-400W" the capital before the hyphen is a unit.
+    is_range = number.unit and re.search(rf"(?<![A-Za-z0-9])[0-9.,]+ ?{re.escape(number.unit)}-\Z", before)
+    return bool(_GLUED_TO_NAME.search(before) or (hyphenated and not is_range))
+
+
+def _is_run_together(text: str, numeral: Number, number: Number) -> bool:
+    """In "HBM423.3 TB/s" and "TDP700W" nobody can tell where the figure begins. "FP16 TFLOPS" has none."""
+    if number.unit in (None, "billion") or number.doubt or text[number.end : number.end + 1].isalnum():
+        return False
+    if not re.match(r"[A-Za-z.]", text[number.start - 1]):
+        return False
+    return "." in text[number.start - 1 : numeral.end] or text[numeral.end].isalpha() or len(number.value) > 3
+
+
+def _with_neighbours(text: str, number: Number) -> Number:
+    """What touches a figure on either side may make it another one."""
+    if number.fault or number.spelled:
+        return number
+    if not number.unit and re.match(r"(?:10|2)(?:\^|\*\*)", text[number.start : number.end]):
+        return replace(number, fault="a power without a unit")
+    before = text[max(0, number.start - _LOOK_BACK) : number.start]
+    for opening, fault in _FAULTY_OPENINGS:
+        if opening.search(before):
+            return replace(number, fault=fault)
+    after = text[number.end : number.end + 1]
+    if _is_unknown_sign(before[-1:]) or _is_unknown_sign(after) or _GOES_ON.match(text, number.end - 1):
+        return replace(number, fault="an unknown sign touches it")
+    if number.unit and _is_torn(text, before, number):
+        return replace(number, fault="its digits may be torn apart")
+    return number if number.unit == "%" else _with_sign(before, number)
+
+
+def _with_sign(before: str, number: Number) -> Number:
+    """No specification is negative, but a dash may be a bullet."""
+    if _MINUS.search(before):
+        return replace(number, fault="a negative number")
+    if _DASHED.search(before):
+        return replace(number, unsure="its sign may make it a difference", twofold=None)
+    return number
+
+
+def _is_unknown_sign(sign: str) -> bool:
+    if not sign or sign.isascii() or sign in PARTING_SIGNS or "ARROW" in unicodedata.name(sign, ""):
+        return False
+    return sign == "\ufffd" or unicodedata.category(sign) == "Sm"
+
+
+def _is_torn(text: str, before: str, number: Number) -> bool:
+    """ "1, 024 GB" and "3 .2 TB/s"; and "2 × 1015 FLOPS", whose exponent was raised before it was copied."""
+    written = text[number.start : number.end]
+    if number.unit in ("FLOPS", "OPS") and re.match(r"10[12][0-9] ", written):
+        return bool(re.search(r"[x×*] ?\Z", before))
+    return bool(re.match(r"0[0-9]{2}|\.", written) and re.search(r"(?<![\w.])[0-9]+[.,]? \Z", before))
+
+
+def _with_tolerance(text: str, numeral: Number, lexicon: Lexicon) -> Number:
+    """ "700 ± 25 W", "(700 ± 25) W" and "700 W ± 5%" are all 700 W."""
+    if tolerance := _TOLERANCE.match(text, numeral.end):
+        end = tolerance.end() + text.startswith(")", tolerance.end())
+        return _with_unit(text, replace(numeral, end=end), lexicon)
+    number = _with_unit(text, numeral, lexicon)
+    if number.unit and (tolerance := _TOLERANCE.match(text, number.end)):
+        end = _with_unit(text, replace(numeral, end=tolerance.end()), lexicon).end
+        return replace(number, end=end + bool(tolerance["open"] and text.startswith(")", end)))
+    return number
 
 
 def _with_unit(text: str, number: Number, lexicon: Lexicon) -> Number:
     if times := _TIMES.match(text, number.end):
         return replace(number, end=times.end(), times=True)
+    number = _in_thousands(text, number)
     gap = _BEFORE_UNIT.match(text, number.end)
     assert gap is not None
     if gap["plus"] and not text[number.end + 1 : number.end + 2].isdigit():
         number = replace(number, hedge="at_least", end=number.end + 1)
-    if text[number.end : number.end + 1] == "K" and not text[number.end + 1 : number.end + 2].isalnum():
-        thousands = decimal_text(Fraction(number.value) * 1000)
-        return replace(number, end=number.end + 1, value=thousands, hedge="approximate")
     unit = lexicon.units.at(text, gap.end())
     if unit and not (number.spelled and (unit.doubt or unit.name == "bit")):
-        # "208B transistors": a capital B that touches its digits stands for billion.
-        name = "billion" if text[number.end : unit.end] == "B" else unit.name
-        plus = text[unit.end : unit.end + 2].rstrip() == "+"
-        return replace(
-            number, end=unit.end, unit=name, doubt=unit.doubt, hedge="at_least" if plus else number.hedge
-        )
+        return _measured_in(text, number, unit, lexicon)
     if not number.spelled and (late := _unit_after_adjectives(text, gap.end(), lexicon)):
-        return replace(number, end=late[1].end, unit=late[1].name, inner=(number.end, late[0]))
+        return replace(number.in_unit(late[1].name), end=late[1].end, inner=(number.end, late[0]))
     return number
+
+
+def _in_thousands(text: str, number: Number) -> Number:
+    if not (size := _THOUSANDS.match(text, number.end)):
+        return number
+    value = decimal_text(Fraction(Decimal(number.value).scaleb(_ZEROS.get(size["word"], 3))))
+    return replace(number, end=size.end(), value=value, hedge="approximate", twofold=None)
+
+
+def _measured_in(text: str, number: Number, unit: WrittenUnit, lexicon: Lexicon) -> Number:
+    # "208B transistors": a capital B that touches its digits stands for billion.
+    name = "billion" if text[number.end : unit.end] == "B" else unit.name
+    real = (
+        lexicon.units.at(text, unit.end + 1) if name in _POWERS and text.startswith(" ", unit.end) else None
+    )
+    if real and not real.doubt and real.name not in _POWERS and text[number.end : unit.end] != "B":
+        number, unit, name = replace(number, power=number.power + _POWERS[name]), real, real.name
+    if other := _OTHER_RATE.match(text, unit.end):
+        return replace(number, end=other.end(), unit=name, fault="its unit is part of another one")
+    plus = text[unit.end : unit.end + 2].rstrip() == "+"
+    hedge = "at_least" if plus else number.hedge
+    return replace(number.in_unit(name), end=unit.end, doubt=unit.doubt, hedge=hedge)
 
 
 def _unit_after_adjectives(text: str, start: int, lexicon: Lexicon) -> tuple[int, WrittenUnit] | None:
@@ -229,10 +233,13 @@ def _range(text: str, low: Number, high: Number) -> Number | None:
         return None
     lead = text[max(0, low.start - 24) : low.start].lower()
     is_between = lead.endswith("between ") and text[low.end : high.start] == " and "
-    if not (is_between or _RANGE_SIGN.fullmatch(text, low.end, high.start)) or Fraction(
-        low.value
-    ) >= Fraction(high.value):
+    if not (is_between or _RANGE_SIGN.fullmatch(text, low.end, high.start)):
         return None
-    if lead.endswith("from ") and not re.search(r"rang|config|adjust", lead):
+    low = low.in_unit(high.unit)
+    bottom = Decimal(low.value).scaleb(low.power - high.power if low.power else 0)
+    if bottom >= Decimal(high.value) or (
+        lead.endswith("from ") and not re.search("rang|config|adjust", lead)
+    ):
         return None
-    return replace(high, start=low.start, low=low.value, hedge=low.hedge)
+    unsure = high.unsure or low.unsure
+    return replace(high, start=low.start, low=f"{bottom:f}", hedge=low.hedge, unsure=unsure, twofold=None)

@@ -9,7 +9,9 @@ _PREFIX_WORDS = dict(
     zip(DECIMAL_PREFIXES, ["kilo", "mega", "giga", "tera", "peta", "exa", "zetta"], strict=True)
 )
 _PREFIX_WORD = "|".join(_PREFIX_WORDS.values())
-_PER_SECOND = r"(?:\s?/\s?|[\s_-]per[\s_-]|_)(?:seconds?|sec|s)(?![a-z])"
+_PER = r"\s?[/⁄∕\\]\s?|[\s_-](?:per|pro|par|por)[\s_-]|\s(?:a|each|every)\s(?=second(?![\w-]))|_|\sp/"
+_SECOND = r"(?:se[ck][ou]nd[eos]?|secs?|sek|s)(?![a-z])|[秒с]"
+_PER_SECOND = rf"(?:(?:{_PER})(?:{_SECOND})|[\s·×⋅.*]s(?:ec)?\^?[-−–⁻][1¹](?![0-9]))"
 _UNIT = re.compile(
     rf"(?P<name>%|(?i:(?:{_PREFIX_WORD})[ -])?[A-Za-z]{{1,24}}(?![A-Za-z]))(?P<rate>(?i:{_PER_SECOND}))?"
 )

@@ -12,7 +12,7 @@ RAISE, LOWER = "\ufdd0", "\ufdd1"
 
 THIN_SPACE = "\u202f"
 SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
-_TO_PLAIN = str.maketrans(SUPERSCRIPTS + "˒⸴−∗", "0123456789-,,-*")
+_TO_PLAIN = str.maketrans(SUPERSCRIPTS + "˒⸴−–∗⁺", "0123456789-,,--*+")
 _SPELLINGS = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\u2010": "-", "\u2011": "-"}
 _SPELLINGS |= {chr(wide): chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}  # Full-width ASCII.
 
@@ -25,6 +25,9 @@ _INVISIBLE = (
     r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069"
     r"\ud800-\udfff\ue000-\uf8ff\ufdd0-\ufdef\ufe00-\ufe0f\ufeff\ufffe\uffff]"
 )
+_FIGURE = r"(?P<figure>\d[\d.,\xa0\u202f]{0,12}+)(?P<unit> ?[A-Za-z/]{1,10})?"
+_NOTED_FIGURE = re.compile(rf"(?:^\s?|[|:]\s){_FIGURE}(?P<mark>(?: ?\([1-9]\))++)", re.MULTILINE)
+_FAR_SMALLER = 8
 _NOTABLE = re.compile(
     rf"(?P<raised>{RAISED})|(?P<bracketed>{BRACKETED})|(?P<emphasis>{_EMPHASIS})|(?P<symbols>{SYMBOLS})"
     rf"|(?P<trademark>{_TRADEMARK})|(?P<spelling>[{''.join(_SPELLINGS)}])|{_INVISIBLE}"
@@ -33,7 +36,7 @@ _ODD_SPACE = re.compile(r"\s{2,}|[^\S ]|\A | \Z")
 
 _LABEL = re.compile(r"\d{1,3}|[A-Za-z]|[ivx]{2,4}|\*{1,4}\d?|[†‡§¶#]{1,3}|[A-Z][A-Z\d]{1,9}-\d{1,4}[A-Za-z]?")
 _LABEL_RANGE = re.compile(r"(\d{1,2})[-–](\d{1,2})")
-_POWER_BASE = re.compile(r"(?:(?P<times>\d ?[x×*·] ?)|(?<![\w.,-]))(?P<base>10|2)\Z")
+_POWER_BASE = re.compile(r"(?:(?P<times>\d\s?[x×*·⋅✕]\s?)|(?<![\w.,-]))(?P<base>10|2)\Z")
 _LENGTH_UNIT = re.compile(r"(?<![A-Za-z])(?:[mcnµμu]?m|in|ft)\Z")
 _LONE_CAPITAL = re.compile(r"(?<!\w)(?<!\d )[A-Z]\Z")
 _LEADING_GROUP = re.compile(r"(?<![\w.,])\d{1,3}\Z")
@@ -64,6 +67,8 @@ def make_text(
 ) -> Text:
     """Clean a raw string. `spans` count in `raw` and are moved along with it. Line breaks are kept."""
     text, marks, moved = _apply(raw, list(_cuts(raw)), [], list(spans))
+    if ")" in text:
+        text, marks, moved = _apply(text, list(_marks_in_brackets(text)), marks, moved)
     text, marks, moved = _apply(text, list(_space_edits(text)), marks, moved)
     # A mark belongs to the word before it, also where a space stood between them.
     marks = [Mark(at - 1, label) if text[at - 1 : at].isspace() else Mark(at, label) for at, label in marks]
@@ -117,6 +122,15 @@ def _cuts(raw: str) -> Iterator[_Edit]:
             yield _Edit(start, end, _SPELLINGS.get(match[0], ""))
 
 
+def _marks_in_brackets(text: str) -> Iterator[_Edit]:
+    """In "3200 (1)" the digit is a mark. In "4 (8)" it is near enough to be a second value."""
+    for match in _NOTED_FIGURE.finditer(text):
+        labels, figure = labels_of(match["mark"]), match["figure"].strip()
+        is_alike = figure.isdecimal() and int(figure) <= _FAR_SMALLER * int(labels[0])
+        if not is_alike or (match["unit"] and match["unit"].strip() not in ("x", "X")):
+            yield _Edit(*match.span("mark"), "", labels)
+
+
 def _before_space(raw: str, start: int, end: int) -> int:
     """In "432 GB [1]." the space goes with the mark."""
     return start - 1 if raw[start - 1 : start] == " " and raw[end : end + 1] in tuple(".,;:)") else start
@@ -125,7 +139,7 @@ def _before_space(raw: str, start: int, end: int) -> int:
 def _raised_edit(raw: str, start: int, end: int, gap: str) -> _Edit:
     inner = raw[start:end].strip(RAISE + LOWER).translate(_TO_PLAIN).strip()
     before = raw[max(0, start - _LOOK_BACK) : start]
-    if _is_exponent(before, inner):
+    if _is_exponent(before, inner) or (re.fullmatch(r"-[123]", inner) and before[-1:].isalpha()):
         return _Edit(start, end, f"^{inner}")
     if inner in ("2", "3") and _LENGTH_UNIT.search(before):
         return _Edit(start, end, SUPERSCRIPTS[int(inner)])

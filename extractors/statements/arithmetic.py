@@ -55,7 +55,7 @@ def calculations(place: Place, stock: Stock) -> Iterator[Arithmetic]:
         return
     # A sign that touches its digits, as in "8x80", would otherwise hide them or pass for a bound.
     text = place.text
-    spaced = re.sub(r"(?<=[\d ])[x×X*+](?=[ (]?\(?\d)|(?<=B)x(?=\d)", "·", text)
+    spaced = re.sub(r"(?<=[\d ])[x×X*+](?=[ (]?\(?\d)|(?<=B)x(?=\d)", "¦", text)
     numbers = [_without_sign(number, text) for number in stock.numbers(_kept_exponents(text, spaced))]
     index = 0
     while index < len(numbers):

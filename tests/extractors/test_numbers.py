@@ -57,7 +57,7 @@ def test_the_document_settles_what_a_point_means():
 @pytest.mark.parametrize(
     ("lines", "reason"),
     [
-        ("- Memory bandwidth: 4,6 TB/s\n- Clock: 2.1 GHz\n- FP8: 1.850 TFLOPS", "ambiguous separators"),
+        ("- Memory bandwidth: 4,6 TB/s\n- FP8: 1.85.0 TFLOPS", "ambiguous separators"),
         ("- Network: 400 gb/s\n- TDP: 300 W", "its letter case does not tell bits from bytes"),
         ("Memory: 432 GB HBM423.3 TB/s", "run together with the word before it"),
     ],
