@@ -42,6 +42,7 @@ def add(
     path: str | None = None,
     branch: str | None = None,
     publisher: str | None = None,
+    trust: Literal["full", "less", "none"] | None = None,
     series: str | None = None,
     workspace: WorkspaceOption = None,
 ) -> None:
@@ -68,7 +69,9 @@ def add(
     branch
         The branch of a git repository.
     publisher
-        Who publishes it. Default: what the address or the copyright line shows.
+        Who publishes it. Default: what the document, its address or its name shows.
+    trust
+        How far its figures count. Give it again for a source that is watched already to change it.
     series
         Sources with the same series are editions of one document.
     """
@@ -83,14 +86,17 @@ def add(
         raise UsageError(f"--date: {date} is in the future")
     known = find_source(store, source) if source else None
     if source and "://" not in location and not path and not Path(location).is_dir() and (known or date):
-        claims = file_copy(store, Path(location), source, date, publisher=publisher, series=series)
+        claims = file_copy(
+            store, Path(location), source, date, publisher=publisher, trust=trust, series=series
+        )
         owner = source if known else f"the new source {source}"
         say(f"Filed {location} ({counted(claims, 'claim')}) as a version of {owner}, dated {date or 'now'}")
         return
     fields = {"kind": kind, "pattern": pattern, "path": path, "branch": branch, "date": date}
-    fields |= {"id": source, "publisher": publisher, "series": series}
+    fields |= {"id": source, "publisher": publisher, "trust": trust, "series": series}
     for added, is_new in add_sources(store, (location, *more), **fields):
-        say(f"{'Added' if is_new else 'Already watching'} {added.id}: {added.origin}")
+        trusted = f" (trust: {trust})" if trust else ""
+        say(f"{'Added' if is_new else 'Already watching'} {added.id}: {added.origin}{trusted}")
 
 
 def sources(
@@ -121,12 +127,16 @@ def sources(
         "versions",
         "claims",
         "error",
+        "trust",
     )
-    header = ("Source", "Status", "Last good fetch", "Versions", "Claims", "Location")
+    header = ("Source", "Status", "Trust", "Last good fetch", "Versions", "Claims", "Location")
     brief = [
         Rows(
             header,
-            [(h.id, h.status, h.last_good or "never", h.versions, h.claims, h.location) for h in health],
+            [
+                (h.id, h.status, h.trust, h.last_good or "never", h.versions, h.claims, h.location)
+                for h in health
+            ],
         ),
         Rows(("Needs attention", "Error"), [(h.id, h.error) for h in health if h.needs_attention]),
     ]

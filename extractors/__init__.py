@@ -4,10 +4,12 @@ import hashlib
 from functools import cache
 from pathlib import Path
 
+from ..facts.document import Document
 from ..facts.extraction import Extraction
 from ..facts.limits import Limits
 from ..facts.vocabulary import Vocabulary
-from .pipeline import extract_from
+from . import pipeline
+from .provenance import attributed
 from .readers import read
 
 __all__ = ["extract", "extract_from", "extractor_version"]
@@ -17,6 +19,11 @@ def extract(content: bytes, location: str, vocabulary: Vocabulary, limits: Limit
     """The claims of a document. Raises `DocumentError` if it cannot be read."""
     document = read(content, location, limits)
     return extract_from(document, hashlib.sha256(content).hexdigest(), location, vocabulary)
+
+
+def extract_from(document: Document, sha256: str, location: str, vocabulary: Vocabulary) -> Extraction:
+    """The claims of a document that has been read, with the publisher and the date that it shows."""
+    return attributed(pipeline.extract_from(document, sha256, location, vocabulary), document, vocabulary)
 
 
 @cache

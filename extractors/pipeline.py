@@ -17,7 +17,7 @@ from .lexicon import lexicon_of
 from .products.cast import Cast
 from .products.grids import Grid, grids_of
 from .products.learning import learn_cast
-from .provenance import credit_publisher, date_of, publisher_of
+from .provenance import publisher_of
 from .resolving.resolver import Reading, Refused, resolve
 from .resolving.siblings import infer_host_memory, infer_opposites, without_rival_counts
 from .resolving.systems import learn_systems
@@ -51,7 +51,6 @@ def extract_from(document: Document, sha256: str, location: str, vocabulary: Voc
         format=document.format,
         title=document.title or heading,
         publisher=publisher,
-        date=date_of(document),
         pages=document.pages,
         unread_pages=document.unread_pages,
     )
@@ -98,3 +97,20 @@ def _read(
             if site.found.part:
                 count = site
     return readings, refused
+
+
+def credit_publisher(cast: Cast, document: Document, publisher: str | None) -> None:
+    """A datasheet that names no maker is about its publisher's product. An article may be anyone's."""
+    main, lexicon = cast.main, cast.finder.lexicon
+    opening = [
+        b.content.text
+        for b in document.blocks[:6]
+        if isinstance(b, Heading | Paragraph) and len(b.content.text) < 100
+    ]
+    is_own = any(
+        term.is_cue("own_document") for text in (*opening, *document.margins) for term in lexicon.terms(text)
+    )
+    if main and publisher and is_own and not main.vendor:
+        for member in cast.members.values():
+            if not member.vendor and main in (member, *member.links().values()):
+                member.vendor = publisher

@@ -130,3 +130,7 @@ class Document(Model):
     """What the format or the declared language points to. The figures themselves outrank it."""
     margins: tuple[str, ...] = ()
     """Running headers, footers, the page's own address and date: they name a publisher, never figures."""
+    trademarks: tuple[str, ...] = ()
+    """Each word that bears a trademark sign in a text format."""
+    links: tuple[str, ...] = ()
+    """The host of each link in a text format; empty for a link within the document's own site."""

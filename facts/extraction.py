@@ -10,6 +10,7 @@ from .document import Format
 from .statement import Arithmetic, Comparison
 
 Trust = Literal["full", "less", "none"]
+PublisherBy = Literal["given", "address", "notice", "contact", "voice", "name"]
 
 
 class DocumentInfo(Model):
@@ -20,7 +21,14 @@ class DocumentInfo(Model):
     format: Format | None = None
     title: str | None = None
     publisher: str | None = None
+    publisher_by: PublisherBy | None = Field(None, description="What tells the publisher.")
+    likely_publisher: str | None = Field(
+        None, description="A vendor that it sounds like, on too little evidence."
+    )
     date: str | None = Field(None, description="Printed or configured: YYYY, YYYY-MM or YYYY-MM-DD.")
+    fetched: str | None = Field(
+        None, description="For an undated page that is watched, the day of this version."
+    )
     trust: Trust = Field("full", description="How far its source's figures count.")
     pages: int | None = None
     unread_pages: tuple[int, ...] = ()
@@ -35,6 +43,11 @@ class Extraction(Model):
     unplaced: tuple[Unplaced, ...] = ()
     comparisons: tuple[Comparison, ...] = ()
     arithmetic: tuple[Arithmetic, ...] = ()
+
+    @property
+    def topics(self) -> frozenset[tuple[str, str]]:
+        """The id of each product that it states a figure of, with the figure's metric."""
+        return frozenset((claim.subject_id, claim.metric) for claim in self.claims)
 
 
 class Series(Model):

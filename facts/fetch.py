@@ -7,6 +7,8 @@ from pydantic import Field
 
 from .base import Model
 
+DatedBy = Literal["given", "printed", "name", "fetch"]
+
 
 def now() -> str:
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
@@ -64,5 +66,10 @@ class Version(Model):
     position: int = Field(description="Its place in the series; the oldest is 0.")
     location: str
     fetched: str = Field(description="When it was first fetched or filed: ISO 8601, in UTC.")
-    date: str = Field(description="From when it is known to have stood: YYYY, YYYY-MM or YYYY-MM-DD.")
-    dated_by: Literal["given", "printed", "fetch"]
+    date: str | None = Field(description="From when it is known to have stood: YYYY, YYYY-MM or YYYY-MM-DD.")
+    dated_by: DatedBy | None
+
+    @property
+    def known_by(self) -> str:
+        """An undated document is at least as old as our copy of it."""
+        return self.date or self.fetched[:10]

@@ -5,6 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from .base import Model
+from .extraction import Trust
 from .finding import Fact, Finding
 
 Condition = Literal["ok", "failing", "partial", "empty", "pending", "paused"]
@@ -18,6 +19,7 @@ class SourceHealth(Model):
         description="`partial`: some of its documents fail. `empty`: it has never given a claim. "
         "`pending`: it has not been fetched yet."
     )
+    trust: Trust = "full"
     last_good: str | None = Field(None, description="When it last gave a usable answer: ISO 8601, in UTC.")
     failing_since: str | None = None
     documents: int = 0

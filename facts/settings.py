@@ -16,6 +16,7 @@ from pydantic import (
 )
 
 from .base import Model
+from .extraction import Trust
 from .limits import Limits
 
 FORMAT = 1
@@ -52,6 +53,7 @@ class Source(Model):
     """The file in a git repository."""
     branch: str | None = Field(None, pattern=r"^[^-]")
     publisher: str | None = None
+    trust: Trust = "full"
     series: str | None = None
     date: Annotated[str, BeforeValidator(calendar_date)] | None = None
     """Of the first version that is fetched."""

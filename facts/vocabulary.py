@@ -60,6 +60,8 @@ class Vendor(Model):
     aliases: tuple[str, ...] = ()
     brands: tuple[str, ...] = ()
     domains: tuple[str, ...] = ()
+    accounts: tuple[str, ...] = ()
+    """Its names on sites that host code and manuals, where they are not its own name."""
 
 
 class Vocabulary(Model):
@@ -73,6 +75,8 @@ class Vocabulary(Model):
     """Words that steer reading: stance, bounds, what is no specification, what is no product."""
     comparisons: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     """Words that state how two figures relate. They play no part in reading the figures."""
+    provenance: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """Words and hosts that tell who published a document."""
     vendors: dict[str, Vendor] = Field(default_factory=dict)
     products: dict[str, Product] = Field(default_factory=dict)
 

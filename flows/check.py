@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from ..extractors.provenance import located
+from ..extractors.provenance.editions import Candidate, editions_among
 from ..facts.analysis import Analysis
 from ..facts.errors import DocumentError, UsageError
 from ..facts.extraction import Extraction, Series
@@ -91,7 +93,9 @@ class Batch:
         extraction = parse(content, location, self.vocabulary, self.settings.limits)
         if self.contents is not None:
             self.contents[extraction.document.id] = content
-        return extraction
+        return extraction.model_copy(
+            update={"document": located(extraction.document, location, self.vocabulary)}
+        )
 
     def _load(self, location: str) -> bytes:
         if not is_address(location):
@@ -123,10 +127,14 @@ def _folder(path: str) -> list[_Input]:
 
 def _series(extractions: Sequence[Extraction], versions: bool) -> list[Series]:
     """A version without any claim is a failure to read, so it stands alone and removes no fact."""
-    chain = [each for each in extractions if versions and each.claims]
-    alone = [each for each in extractions if not (versions and each.claims)]
-    series = [Series(name=each.document.location, versions=(each,)) for each in alone]
-    return [Series(name=chain[-1].document.location, versions=tuple(chain)), *series] if chain else series
+    if versions:
+        chains = [[position for position, each in enumerate(extractions) if each.claims]]
+    else:
+        chains = editions_among([Candidate(each.document, each.topics) for each in extractions])
+    joined = {position for chain in chains for position in chain}
+    chains += [[position] for position in range(len(extractions)) if position not in joined]
+    members = ([extractions[position] for position in chain] for chain in chains if chain)
+    return [Series(name=each[-1].document.location, versions=tuple(each)) for each in members]
 
 
 def gathered(extractions: Sequence[Extraction]) -> Analysis:

@@ -69,7 +69,7 @@ def _origin(claim: Claim, document: DocumentInfo | None) -> dict[str, Any]:
     source = document and {
         "source": document.location,
         "publisher": document.publisher,
-        "date": document.date,
+        "date": document.date or document.fetched,
         "snapshot": document.sha256,
     }
     return {**place, **(source or {}), "estimated": claim.stance == "estimated"}

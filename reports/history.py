@@ -3,13 +3,12 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import groupby
-from typing import Literal
 
 from pydantic import Field
 
 from ..facts.claim import Claim
 from ..facts.extraction import DocumentInfo
-from ..facts.fetch import Version
+from ..facts.fetch import DatedBy, Version
 from ..facts.quantity import Quantity, decimal_text
 from .outputs import Output
 
@@ -21,8 +20,9 @@ class HistoryEntry(Quantity):
     metric: str
     qualifiers: dict[str, str]
     base_value: str
-    date: str = Field(description="From when the version is known to have stood.")
-    dated_by: Literal["given", "printed", "fetch"]
+    date: str | None = Field(description="From when the version is known to have stood; null if undated.")
+    dated_by: DatedBy | None
+    known_by: str = Field(description="Its date, or else the day on which it was fetched or filed.")
     until: str | None = Field(description="The date of the source's next version; null for its newest.")
     publisher: str | None
     source: str
@@ -64,6 +64,7 @@ def trace(
             base_value=decimal_text(claim.magnitude),
             date=version.date,
             dated_by=version.dated_by,
+            known_by=version.known_by,
             until=until,
             publisher=publishers.get(version.document),
             source=version.location,
@@ -76,17 +77,21 @@ def trace(
         for version, until in _with_successors(versions)
         for claim in stated[version.document].values()
     ]
-    return sorted(entries, key=lambda entry: entry.date)
+    return sorted(entries, key=lambda entry: entry.known_by)
 
 
 def _with_successors(versions: Sequence[Version]) -> Iterable[tuple[Version, str | None]]:
     for _, members in groupby(versions, key=lambda version: version.series):
         series = list(members)
-        yield from zip(series, [*(version.date for version in series[1:]), None], strict=True)
+        yield from zip(series, [*(version.known_by for version in series[1:]), None], strict=True)
 
 
 def _by_end_of(date: str | None, period: str) -> bool:
     return date is not None and date[: len(period)] <= period
+
+
+def _dated(entry: HistoryEntry) -> str:
+    return f"dated {entry.date}" if entry.date else "undated"
 
 
 def answer(
@@ -99,17 +104,13 @@ def answer(
         return HistoryResult(entries=(), note=f"Nothing held{whose} states {question}.")
     if period is None:
         return HistoryResult(entries=tuple(held), note=None)
-    by_then = [entry for entry in held if _by_end_of(entry.date, period)]
-    standing = [e for e in by_then if e.date.startswith(period) or not _by_end_of(e.until, period)]
+    by_then = [entry for entry in held if _by_end_of(entry.known_by, period)]
+    standing = [e for e in by_then if e.known_by.startswith(period) or not _by_end_of(e.until, period)]
     note = None
     if not by_then:
-        note = (
-            f"Nothing held on {question} is dated {period} or earlier; the earliest is dated {held[0].date}."
-        )
+        note = f"Nothing held on {question} is dated {period} or earlier; the earliest is {_dated(held[0])}."
     elif not standing:
-        note = (
-            f"No version that stood in {period} states {question}; the last one is dated {by_then[-1].date}."
-        )
-    elif not any(entry.date.startswith(period) for entry in standing):
+        note = f"No version that stood in {period} states {question}; the last one is {_dated(by_then[-1])}."
+    elif not any((entry.date or "").startswith(period) for entry in standing):
         note = f"Nothing held on {question} is dated {period}. This is what was last said before then."
     return HistoryResult(entries=tuple(standing), note=note)

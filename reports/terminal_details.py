@@ -12,7 +12,13 @@ from .history import HistoryEntry, HistoryResult
 from .outputs import FindingsResult, RunResult
 from .terminal import findings_view, labelled, line, section, table
 
-DATED_BY = {"given": "given date", "printed": "printed date", "fetch": "first fetched"}
+DATED_BY = {
+    None: "nothing",
+    "name": "its name",
+    "given": "given date",
+    "printed": "printed date",
+    "fetch": "first fetched",
+}
 
 
 def queue_view(result: FindingsResult, hidden: int) -> RenderableType:
@@ -61,7 +67,10 @@ def _entry_view(entry: HistoryEntry) -> RenderableType:
     estimate = " (an estimate)" if entry.estimated else ""
     correction = f" (as corrected by {entry.corrected_by})" if entry.corrected_by else ""
     return Group(
-        line(f"{entry.date}  {entry.subject} {entry.metric}: {figure}{estimate}{correction}", "bold"),
+        line(
+            f"{entry.date or 'undated'}  {entry.subject} {entry.metric}: {figure}{estimate}{correction}",
+            "bold",
+        ),
         line(f"“{entry.quote}”", "italic", indent=2),
         labelled("Source", wording.joined(entry.publisher, entry.source, wording.position(entry))),
         labelled("Dated by", span),

@@ -1,6 +1,7 @@
 """Local files and folders."""
 
 import os
+import re
 import stat
 from collections.abc import Collection
 from pathlib import Path
@@ -43,7 +44,13 @@ def files_in(folder: Path, suffixes: Collection[str]) -> list[Path]:
         folders[:] = [name for name in folders if _holds_documents(Path(parent, name), stems)]
         paths = (Path(parent, name) for name in names if not name.startswith((".", "~$")))
         found += [path for path in paths if path.suffix.lower() in suffixes and not path.is_fifo()]
-    return sorted(found)
+    return sorted(found, key=_natural_order)
+
+
+def _natural_order(path: Path) -> list[list[str | int]]:
+    """So that `rev10` follows `rev9`."""
+    pieces = (enumerate(re.split(r"([0-9]{1,18})", part)) for part in path.parts)
+    return [[int(piece) if index % 2 else piece for index, piece in part] for part in pieces]
 
 
 def _holds_documents(folder: Path, siblings: Collection[str]) -> bool:

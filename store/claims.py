@@ -20,12 +20,18 @@ class Summary(Model):
 
     document: DocumentInfo
     claims: int
+    topics: frozenset[tuple[str, str]]
     says: str = Field(description="The same for documents with the same claims, wherever those stand.")
 
     @classmethod
     def of(cls, extraction: Extraction) -> "Summary":
         says = sorted(claim.model_dump_json(exclude=PLACE_AND_DOUBT) for claim in extraction.claims)
-        return cls(document=extraction.document, claims=len(extraction.claims), says=digest(says))
+        return cls(
+            document=extraction.document,
+            claims=len(extraction.claims),
+            topics=extraction.topics,
+            says=digest(says),
+        )
 
 
 class ClaimFiles:

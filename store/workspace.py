@@ -8,7 +8,7 @@ import tomllib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from pydantic import Field, ValidationError
 
@@ -121,6 +121,17 @@ class Store:
             except tomllib.TOMLDecodeError:
                 raise ConfigError(f"{path}: to add to it, write each source under [[sources]]") from None
             replace_file(path, text.encode())
+
+    def change_source(self, source_id: str, **fields: str) -> None:
+        """Set some of a source's keys, and leave the rest of the file as the user wrote it."""
+        import tomlkit
+
+        path = self.root / SETTINGS
+        with self.lock():
+            position = [source.id for source in self.settings().sources].index(source_id)
+            document: Any = tomlkit.parse(settings_text(path))
+            document["sources"][position].update(fields)
+            replace_file(path, tomlkit.dumps(document).encode())
 
     def extension(self, name: str) -> Path | None:
         """The workspace's `vocabulary.toml` or `rules.toml`, if it has one."""

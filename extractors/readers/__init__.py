@@ -6,6 +6,7 @@ from ...facts.limits import Limits, over_limit
 from .decoding import decode
 from .formats import SUFFIXES, detect, is_pdf, text_format
 from .office import is_office, read_office
+from .signs import with_signs
 
 __all__ = ["SUFFIXES", "detect", "read"]
 
@@ -18,9 +19,11 @@ def read(content: bytes, name: str, limits: Limits) -> Document:
         from .pdf import read_pdf
 
         return read_pdf(content, limits)
-    document = (
-        read_office(content, limits) if is_office(content) else _read_decoded(decode(content), name, limits)
-    )
+    if is_office(content):
+        document = read_office(content, limits)
+    else:
+        source = decode(content)
+        document = with_signs(_read_decoded(source, name, limits), source)
     if not document.blocks:
         hint = " (it may be drawn by scripts: save it from a browser)" if document.format == "html" else ""
         raise DocumentError(f"the document holds no text{hint}")

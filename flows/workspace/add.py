@@ -40,8 +40,10 @@ def add_sources(store: Store, locations: Sequence[str], **fields: str | None) ->
                 {"id": _free_id(given.get("path") or place, taken), "location": place, **given}
             )
             kept = watched.setdefault((source.origin, source.pattern), source)
-            if any(getattr(kept, name) != value for name, value in given.items()):
+            if any(getattr(kept, name) != value for name, value in given.items() if name != "trust"):
                 raise UsageError(f"{place} is watched already, as {kept.id}; change it in specproof.toml")
+            if "trust" in given and kept.trust != source.trust:
+                store.change_source(kept.id, trust=source.trust)
             taken.add(kept.id)
             outcomes.append((kept, kept is source))
         store.add_sources([source for source, is_new in outcomes if is_new])

@@ -38,6 +38,7 @@ def health_of(source: Source, trails: Sequence[Trail], read: Read) -> SourceHeal
         id=source.id,
         location=source.origin,
         status=status,
+        trust=source.trust,
         last_good=max(good or [entries[-1].fetch.when for entries in versions], default=None),
         failing_since=since,
         documents=len(versions),

@@ -45,8 +45,8 @@ def gather(store: Store, until: str | None = None) -> Gathered:
     claims = ClaimCache(store)
     claims.prepare(entry.fetch for trail in every_trail for entry in trail.entries)
     every_series, versions = [], []
-    for name, editions in editions_of(every_trail, claims.summary).items():
-        standing = (e for e in editions if until is None or e.version.date[: len(until)] <= until)
+    for name, editions in editions_of(every_trail, claims.summary, claims.vocabulary).items():
+        standing = (e for e in editions if until is None or e.version.known_by[: len(until)] <= until)
         if kept := without_redesigns(list(standing)):
             every_series.append(HeldSeries(name, kept, claims))
             versions += [edition.version for edition in kept]

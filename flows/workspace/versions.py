@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import groupby, zip_longest
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from ...facts.extraction import DocumentInfo
-from ...facts.fetch import Fetch, Version
+from ...facts.fetch import DatedBy, Fetch, Version
 from ...facts.settings import Source, is_address
+from ...facts.vocabulary import Vocabulary
 from ...store.claims import Summary
 
 Read = Callable[[Fetch], Summary]
@@ -36,6 +38,14 @@ class Trail:
     @property
     def is_own(self) -> bool:
         return self.location == self.source.origin
+
+    @property
+    def name(self) -> str:
+        return self.source.id if self.is_own else f"{self.source.id}: {self.location}"
+
+
+Member = tuple[Trail, list[Entry]]
+"""A location with its good versions."""
 
 
 class Edition(NamedTuple):
@@ -103,24 +113,41 @@ def good_entries(trail: Trail, read: Read) -> list[Entry]:
     return [next(same) for _, same in groupby(good, key=lambda entry: entry.fetch.sha256)]
 
 
-def editions_of(trails: Iterable[Trail], read: Read) -> dict[str, list[Edition]]:
+def editions_of(trails: Iterable[Trail], read: Read, vocabulary: Vocabulary) -> dict[str, list[Edition]]:
     """Each series with its versions, oldest first."""
-    grouped: dict[str, list[tuple[Trail, list[Entry]]]] = defaultdict(list)
+    from ...extractors.provenance import located
+
+    @cache
+    def placed(fetch: Fetch) -> Summary:
+        summary = read(fetch)
+        return summary.model_copy(update={"document": located(summary.document, fetch.location, vocabulary)})
+
+    given: dict[str | None, list[Member]] = defaultdict(list)
     for trail in trails:
         if entries := good_entries(trail, read):
-            name = trail.source.id if trail.is_own else f"{trail.source.id}: {trail.location}"
-            grouped[trail.source.series or name].append((trail, entries))
+            given[trail.source.series].append((trail, entries))
+    grouped = _by_name(given.pop(None, []), placed)
+    grouped |= {name: _in_order_of_publication(members, placed) for name, members in given.items() if name}
     series: dict[str, list[Edition]] = {}
     for name, members in grouped.items():
         series[name] = []
-        for trail, entries in _in_order_of_publication(members, read):
-            series[name] += _editions(name, len(series[name]), trail, entries, read)
+        for trail, entries in members:
+            series[name] += _editions(name, len(series[name]), trail, entries, read, placed)
     return series
 
 
-def _in_order_of_publication(
-    members: list[tuple[Trail, list[Entry]]], read: Read
-) -> list[tuple[Trail, list[Entry]]]:
+def _by_name(members: Sequence[Member], read: Read) -> dict[str, list[Member]]:
+    """A series for each document, which holds its other editions too where their names tell them."""
+    from ...extractors.provenance.editions import Candidate, editions_among
+
+    newest = (read(entries[-1].fetch) for _, entries in members)
+    chains = editions_among([Candidate(summary.document, summary.topics) for summary in newest])
+    joined = {position for chain in chains for position in chain}
+    chains += [[position] for position in range(len(members)) if position not in joined]
+    return {members[chain[0]][0].name: [members[position] for position in chain] for chain in sorted(chains)}
+
+
+def _in_order_of_publication(members: list[Member], read: Read) -> list[Member]:
     """Address by address, or restyling an old edition's page would undo the new edition's figures."""
     firsts = [entries[0] for _, entries in members]
     dates = [first.given or read(first.fetch).document.date or "" for first in firsts]
@@ -129,18 +156,24 @@ def _in_order_of_publication(
     return [members[index] for index in order]
 
 
-def _editions(series: str, start: int, trail: Trail, entries: Sequence[Entry], read: Read) -> list[Edition]:
-    editions = []
+def _editions(
+    series: str, start: int, trail: Trail, entries: Sequence[Entry], read: Read, placed: Read
+) -> list[Edition]:
+    editions: list[Edition] = []
     previous = ""
     for position, entry in enumerate(entries, start):
-        summary = read(entry.fetch)
-        date, dated_by = _date_of(entry, summary.document.date, previous)
+        summary = placed(entry.fetch)
+        info, is_restyled = summary.document, bool(editions) and editions[-1].says == summary.says
+        is_watched = bool(editions) or (is_address(trail.location) and not info.pages)
+        date, dated_by = _date_of(entry, info.date, previous, is_watched and not entry.fetch.copy_of)
+        if dated_by == "printed" and info.date != read(entry.fetch).document.date:
+            dated_by = "name"
         previous = entry.moment[:10]
-        info = summary.document
         known = {
-            "location": entry.fetch.location,
-            "publisher": trail.source.publisher or info.publisher,
-            "date": entry.given or info.date,
+            "date": date if dated_by != "fetch" else editions[-1].document.date if is_restyled else None,
+            "fetched": date if dated_by == "fetch" else None,
+            "trust": trail.source.trust,
+            **({"publisher": name, "publisher_by": "given"} if (name := trail.source.publisher) else {}),
         }
         version = Version(
             document=info.id,
@@ -160,14 +193,14 @@ def _editions(series: str, start: int, trail: Trail, entries: Sequence[Entry], r
 
 
 def _date_of(
-    entry: Entry, printed: str | None, previous: str
-) -> tuple[str, Literal["given", "printed", "fetch"]]:
+    entry: Entry, printed: str | None, previous: str, is_watched: bool
+) -> tuple[str | None, DatedBy | None]:
     """A page that is edited in silence keeps its printed date, which then says nothing of the new text."""
     if entry.given:
         return entry.given, "given"
     if printed and previous < printed <= entry.moment:
         return printed, "printed"
-    return entry.moment[:10], "fetch"
+    return (entry.moment[:10], "fetch") if is_watched else (None, None)
 
 
 def without_redesigns(editions: Sequence[Edition]) -> list[Edition]:

@@ -92,7 +92,7 @@ def _dates(documents: Iterable[DocumentInfo], versions: Iterable[Version]) -> di
     """From when each document stood. One that came back has several dates."""
     stood: dict[str, list[str]] = defaultdict(list)
     for version in versions:
-        stood[version.document].append(version.date)
+        stood[version.document].extend(filter(None, [version.date]))
     return {d.id: sorted(stood[d.id]) or ([d.date] if d.date else []) for d in documents}
 
 

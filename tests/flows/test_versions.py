@@ -165,3 +165,40 @@ def test_a_folder_keeps_its_history_when_it_moves(tmp_path):
     edit_settings(store, "before", "after")
     assert run_once(store).news.findings == ()
     assert changes(store) == [("4.8", "5.2")]
+
+
+def test_files_named_like_editions_are_revisions_in_a_workspace_and_in_check(tmp_path):
+    (folder := tmp_path / "sheets").mkdir()
+    for number, bandwidth in ((10, "6.1"), (9, "5.2"), (1, "4.8")):
+        (folder / f"sheet-rev{number}.html").write_text(spec_page(bandwidth=f"{bandwidth} TB/s"))
+    store = workspace(tmp_path / "workspace", folder)
+    assert run_once(store).news.findings == ()
+    assert changes(store) == [("4.8", "5.2"), ("5.2", "6.1")]
+    for options in ((), ("--versions",)):
+        findings = specproof("check", folder, *options, "--format", "json").json["findings"]
+        assert sorted((f["figures"][0]["value"], f["figures"][1]["value"]) for f in findings) == changes(
+            store
+        )
+
+
+def test_only_a_watched_page_is_dated_by_its_fetch_and_a_name_dates_no_copy_of_its_bytes(site, tmp_path):
+    for name in ("a.html", "b-2024-09.html"):
+        (tmp_path / name).write_text(spec_page())
+    page = site.serve("/c", spec_page("QR70"))
+    store = workspace(tmp_path / "workspace", tmp_path / "b-2024-09.html", tmp_path / "a.html", page)
+    today = run_once(store).news.when[:10]
+    dates = [(version.date, version.dated_by) for version in store.results.versions()]
+    assert dates == [("2024-09", "name"), (None, None), (today, "fetch")]
+    assert "undated" in specproof("history", "ZX900", "memory_bandwidth", "-w", store.root).out
+    facts = specproof("facts", "--subject", "QR70", "--format", "json", "-w", store.root).json["facts"]
+    assert {fact["date"] for fact in facts} == {today}
+
+
+def test_trust_is_given_when_adding_or_later_and_reaches_the_documents(site, tmp_path):
+    store, address = workspace(tmp_path, settings="# Mine."), site.serve("/a", spec_page())
+    for trust in ("less", "none", "full"):
+        assert specproof("add", address, "--trust", trust, "-w", tmp_path).status == 0
+        run_once(store)
+        assert [document.trust for document in store.results.documents()] == [trust]
+        assert specproof("sources", "--format", "json", "-w", tmp_path).json["sources"][0]["trust"] == trust
+    assert "# Mine." in (tmp_path / "specproof.toml").read_text()
