@@ -7,6 +7,8 @@ from .base import Model
 Box = tuple[float, float, float, float]
 """Left, top, right and bottom, in points from the top left of a PDF page."""
 
+DecimalSign = Literal[".", ","]
+
 Format = Literal["pdf", "html", "markdown", "rst", "text", "csv", "xlsx", "docx", "pptx"]
 
 
@@ -126,7 +128,7 @@ class Document(Model):
     pages: int | None = None
     unread_pages: tuple[int, ...] = ()
     """PDF pages that hold no text."""
-    decimal_sign: Literal[".", ","] | None = None
+    decimal_sign: DecimalSign | None = None
     """What the format or the declared language points to. The figures themselves outrank it."""
     margins: tuple[str, ...] = ()
     """Running headers, footers, the page's own address and date: they name a publisher, never figures."""

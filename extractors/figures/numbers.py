@@ -28,6 +28,7 @@ _EITHER_WAY = rf"(?:±|\+\s?/\s?[-−–]|\+[-−]){_MARGIN}"
 _TOLERANCE = re.compile(rf"\s?(?P<open>\()?(?:{_EITHER_WAY}|\+{_MARGIN}\s?/\s?[-−]{_MARGIN})")
 _OTHER_DIVISOR = r"(?:W|[Ww]atts?|mm|cm|h|hr|hour|min|day|mo|month|year|[mµμn]s|J|USD|\$)"
 _OTHER_RATE = re.compile(rf"\s?/\s?{_OTHER_DIVISOR}(?![A-Za-z])|[ ·×]?[A-Za-z]{{0,3}}\^-?[0-9]|[·×]h\b")
+_TIMES_FRACTION = re.compile(r"\s?[x×*]\s?1/[0-9]{1,2}(?![0-9/])")
 _RANGE_SIGN = re.compile(r"\s?(?:[-–—−~…]|--|\.{2,3})\s?|\s(?:to|bis|à)\s")
 _LEAD = re.compile(r"(?:(?<![-=])(?P<sign>[><]=|[~≈><≥≤])\s?|(?P<words>(?:[A-Za-z]+\.? ){1,3}))$")
 _SIGNS = {
@@ -192,6 +193,8 @@ def _measured_in(text: str, number: Number, unit: WrittenUnit, lexicon: Lexicon)
         number, unit, name = replace(number, power=number.power + _POWERS[name]), real, real.name
     if other := _OTHER_RATE.match(text, unit.end):
         return replace(number, end=other.end(), unit=name, fault="its unit is part of another one")
+    if share := _TIMES_FRACTION.match(text, unit.end):
+        return replace(number, end=share.end(), unit=name, fault="multiplied by a fraction")
     plus = text[unit.end : unit.end + 2].rstrip() == "+"
     hedge = "at_least" if plus else number.hedge
     return replace(number.in_unit(name), end=unit.end, doubt=unit.doubt, hedge=hedge)

@@ -3,16 +3,18 @@
 from ...facts.document import Document
 from ...facts.errors import DocumentError
 from ...facts.limits import Limits, over_limit
-from .decoding import decode
-from .formats import SUFFIXES, detect, is_pdf, text_format
+from .formats import SUFFIXES, is_pdf, text_format
 from .office import is_office, read_office
 from .signs import with_signs
 
-__all__ = ["SUFFIXES", "detect", "read"]
+__all__ = ["SUFFIXES", "read"]
 
 
-def read(content: bytes, name: str, limits: Limits) -> Document:
-    """Read a document, or raise `DocumentError`. `name` is a path or address, and only a hint."""
+def read(content: bytes, name: str, limits: Limits, charset: str | None = None) -> Document:
+    """Read a document, or raise `DocumentError`.
+
+    `name` is its path or address, and `charset` the one that its server declared.
+    """
     if len(content) > limits.max_bytes:
         raise over_limit(f"{limits.max_megabytes:g} MB", "max_megabytes")
     if is_pdf(content):
@@ -22,15 +24,17 @@ def read(content: bytes, name: str, limits: Limits) -> Document:
     if is_office(content):
         document = read_office(content, limits)
     else:
-        source = decode(content)
-        document = with_signs(_read_decoded(source, name, limits), source)
+        from .characters import text_of
+
+        source = text_of(content, charset)
+        document = with_signs(_read_text(source, name, limits), source)
     if not document.blocks:
         hint = " (it may be drawn by scripts: save it from a browser)" if document.format == "html" else ""
         raise DocumentError(f"the document holds no text{hint}")
     return document
 
 
-def _read_decoded(source: str, name: str, limits: Limits) -> Document:
+def _read_text(source: str, name: str, limits: Limits) -> Document:
     """Each reader is imported when it is needed: its library is most of a small run's time."""
     match text_format(source, name):
         case "html":

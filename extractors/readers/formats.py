@@ -4,9 +4,6 @@ import re
 from pathlib import PurePosixPath
 
 from ...facts.document import Format
-from ...facts.errors import DocumentError
-from .decoding import decode
-from .plain.separators import find_separator
 
 _BY_SUFFIX: dict[str, Format] = {
     ".pdf": "pdf",
@@ -27,29 +24,40 @@ _PDF_HEADER = re.compile(rb"(?:\A\W{0,8}|[\r\n])%PDF-\d")
 _PDF_HEADER_WITHIN = 1024
 _PROLOGUE = r"\s*+(?:<\?xml[^<>]*>\s*+|<!--(?:[^-]|-(?!->))*+-->\s*+)*+"
 _PAGE_START = re.compile(rf"{_PROLOGUE}<(?:!doctype\s+html|html)\b", re.IGNORECASE)
-_BLOCK_TAG = re.compile(r"<(?:p|div|table|td|h[1-6]|li|dl|br|body|section|span|script)[\s/>]", re.IGNORECASE)
-_MARKDOWN_SIGN = re.compile(
-    r"^#{1,6} \S|^```|^:::|^\[\^\w{1,40}\]:|\A---\n\w+:|\*\*\w[^*\n]{0,80}\*\*|\]\((?:http|[./#])",
-    re.MULTILINE,
+_BLOCK_TAG = r"(?i:<(?:p|div|table|td|h[1-6]|li|dl|br|body|section|span|script)[\s/>])"
+_PIPE_RULE = r"^\|? ?:?-{3,}+:? ?\|"
+_MARKDOWN = (
+    r"^```|^:::|^\[\^\w{1,40}\]:|\A(?:---|\+\+\+)\n\w+ ?[:=]|\*\*\w[^*\n]{0,80}\*\*|\]\((?:http|[./#])"
 )
-_RST_SIGN = re.compile(
-    r"^ {0,12}\.\. (?:[\w:-]{1,40}::|_\w|\[)|^\+=[=+]+$|^={2,}+(?: +={2,}+)+ *$|:[a-z]{2,12}:`", re.MULTILINE
-)
-_LIGHT_MARKUP = re.compile(
-    r"`|\\[*|_\[]|<\w|&\w{2,8};|(?<!\S)[*_]\w|^[=+~^#\"]{3}|^---|^ {0,12}:\w", re.MULTILINE
-)
-_HASH_HEADING = re.compile(r"^#{1,6} \S", re.MULTILINE)
-_PIPE_RULE = re.compile(r"^\|? ?:?-{3,}+:? ?\|", re.MULTILINE)
+_HASH_HEADING = r"^#{1,6} \S"
+_RST = r"^ {0,12}\.\. (?:[\w:-]{1,40}::|_\w|\[|\|)|^\+=[=+]+$|^={2,}+(?: +={2,}+)+ *$|:[a-z]{2,12}:`"
+_LIGHT_MARKUP = r"`|\\[*|_\[]|<\w|&\w{2,8};|(?<!\S)[*_|]\w|^[=+~^#\"]{3}|^---|^ {0,12}:\w|\$|~~|\{[/%#{]|^%"
+_NOT_IN_A_NUMBER = r"(?<![ :]\d)(?<![ :]\d\d)(?<![ :]\d\d\d)"
 
 
-def detect(content: bytes, name: str) -> Format:
-    """The format that `read` will use. For a file that it refuses, the format that the name promises."""
-    if is_pdf(content):
-        return "pdf"
-    try:
-        return text_format(decode(content), name)
-    except DocumentError:
-        return _named_format(name) or "text"
+def _records(separator: str) -> str:
+    """Three lines in a row, near the top. In a sentence, a space follows a comma."""
+    cell = rf'(?:"[^"\n]*+"|[^\n{separator}])'
+    parted = rf"{_NOT_IN_A_NUMBER if separator == ',' else ''}{separator}(?! )"
+    rows = rf"{cell}*+{parted}[^\n]*+(?:[\n{separator}]++{cell}++{parted}[^\n]++){{2}}"
+    return rf"\A(?:[^\n]{{0,200}}+\n){{0,6}}?{rows}"
+
+
+_SIGNS: dict[Format, re.Pattern[str]] = {
+    "rst": re.compile(_RST, re.MULTILINE),
+    "markdown": re.compile(f"{_MARKDOWN}|{_HASH_HEADING}|{_PIPE_RULE}", re.MULTILINE),
+    "html": re.compile(rf"\A\s*+(?=<)(?=[\s\S]*>\s*+\Z)[\s\S]*?{_BLOCK_TAG}"),
+    "csv": re.compile("|".join([*map(_records, ",;\t"), r"\Asep=.\n"])),
+}
+"""Where the name does not tell, the first of these that a file shows decides."""
+
+_TRACES: dict[Format, re.Pattern[str]] = {
+    **_SIGNS,
+    "html": re.compile(_BLOCK_TAG),
+    "markdown": re.compile(rf"{_SIGNS['markdown'].pattern}|>\n\n[^<\s]", re.MULTILINE),
+    "csv": re.compile(rf"\A(?![\s\S]*?{_PIPE_RULE})(?!\s*+<)[^,;\t|]*+[,;\t|]", re.MULTILINE),
+}
+"""A file with this much of the format that its name promises is of that format."""
 
 
 def is_pdf(content: bytes) -> bool:
@@ -57,33 +65,18 @@ def is_pdf(content: bytes) -> bool:
 
 
 def text_format(source: str, name: str) -> Format:
-    """The name decides wherever the content does not speak against it."""
+    """The name decides, unless the file has no trace of that format."""
     sample, named = source[:_SAMPLE], _named_format(name)
-    markdown, rst = len(_MARKDOWN_SIGN.findall(sample)), len(_RST_SIGN.findall(sample))
-    has_tags = bool(_BLOCK_TAG.search(sample))
-    if _PAGE_START.match(sample) or (has_tags and _is_page_fragment(source, named, markdown)):
+    if _PAGE_START.match(sample):
         return "html"
-    markdown += has_tags and not rst
-    if rst and (named == "rst" or not markdown or (named != "markdown" and rst >= markdown)):
-        return "rst"
-    if find_separator(sample, is_named=named == "csv" and not _PIPE_RULE.search(sample)):
-        return "csv"
-    if (named == "markdown" and markdown) or (named in ("markdown", "rst") and _LIGHT_MARKUP.search(sample)):
-        return "rst" if named == "rst" and not markdown else "markdown"
-    if named == "text":
-        # Only the reader of plain text finds aligned columns, and it knows such headings too.
-        markdown -= len(_HASH_HEADING.findall(sample)) + 1
-    return "markdown" if markdown > 0 else "text"
-
-
-def _is_page_fragment(source: str, named: Format | None, markdown_signs: int) -> bool:
-    """Markdown may begin with HTML too."""
-    opens, closes = source.lstrip().startswith("<"), source.rstrip().endswith(">")
-    if markdown_signs or _PIPE_RULE.search(source[:_SAMPLE]):
-        return named == "html" and opens and closes
-    if named == "markdown":
-        return opens and closes and not re.search(r"\n\n[^<\s]", source)
-    return named == "html" or opens
+    if named in _TRACES and _TRACES[named].search(sample):
+        return named
+    shown: Format = next((format for format, sign in _SIGNS.items() if sign.search(sample)), "text")
+    if shown == "text" and named in ("markdown", "rst") and re.search(_LIGHT_MARKUP, sample, re.MULTILINE):
+        return "rst" if named == "rst" else "markdown"
+    # Only the reader of plain text finds aligned columns, and it knows headings and pipe tables too.
+    is_plain = (named, shown) == ("text", "markdown") and not re.search(_MARKDOWN, sample, re.MULTILINE)
+    return "text" if is_plain else shown
 
 
 def _named_format(name: str) -> Format | None:

@@ -72,6 +72,10 @@ def make_text(
     text, marks, moved = _apply(text, list(_space_edits(text)), marks, moved)
     # A mark belongs to the word before it, also where a space stood between them.
     marks = [Mark(at - 1, label) if text[at - 1 : at].isspace() else Mark(at, label) for at, label in marks]
+    struck = _struck(text, moved)
+    for _, end in struck:
+        if re.match(r"\d \d{3}", text[end - 1 : end + 4]):  # The next figure is no group of its digits.
+            text = f"{text[:end]}\n{text[end + 1 :]}"
     first = moved[0] if moved else Span(0, 0)
     return Text(
         text=text,
@@ -80,8 +84,19 @@ def make_text(
         line=line or first.line,
         place=place or first.place,
         spans=tuple(moved),
-        struck=tuple(span[:2] for span in moved if span.struck),
+        struck=tuple(struck),
     )
+
+
+def _struck(text: str, spans: Sequence[Span]) -> list[tuple[int, int]]:
+    ranges: list[tuple[int, int]] = []
+    for span in spans:
+        if span.struck and (part := text[span.start : span.end]).strip():
+            start, end = span.end - len(part.lstrip()), span.start + len(part.rstrip())
+            if ranges and not text[ranges[-1][1] : start].strip():
+                start = ranges.pop()[0]
+            ranges.append((start, end))
+    return ranges
 
 
 def labels_of(mark: str) -> list[str]:

@@ -4,7 +4,18 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from ...facts.document import Block, Code, Document, Footnote, Format, Heading, Paragraph, Table, Text
+from ...facts.document import (
+    Block,
+    Code,
+    DecimalSign,
+    Document,
+    Footnote,
+    Format,
+    Heading,
+    Paragraph,
+    Table,
+    Text,
+)
 from .grids import Row, make_table, plain_row, sole_cell
 from .prose import Prose, Role, notes_in, with_notes
 from .raw import SOFT_BREAK, Raw, is_label
@@ -82,11 +93,19 @@ class Outline:
         for row in rows[end:]:
             self.paragraph(sole_cell(row) or Raw())
 
-    def document(self, format: Format, title: str | None = None) -> Document:
+    def document(
+        self, format: Format, title: str | None = None, decimal_sign: DecimalSign | None = None
+    ) -> Document:
         blocks = _without_repeats(_with_pair_tables(with_notes(self._entries)))
         margins = dict.fromkeys(" ".join(margin.split()) for margin in self.margins if margin.strip())
         title = Raw(title or "").clean().text.replace("\n", " ") or None
-        return Document(format=format, blocks=tuple(blocks), title=title, margins=tuple(margins))
+        return Document(
+            format=format,
+            blocks=tuple(blocks),
+            title=title,
+            margins=tuple(margins),
+            decimal_sign=decimal_sign,
+        )
 
 
 def _title_row(first: Row, second: Row) -> Raw | None:

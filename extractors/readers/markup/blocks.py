@@ -9,13 +9,19 @@ from .box_tables import find_grid, find_pairs, unboxed
 from .boxes import BoxRow
 from .chrome import strip_chrome, strip_narrow_copies
 from .flow import Piece, Setting, pieces_in
+from .formulas import settle_formulas
 from .references import resolve_references
+from .spoken import strip_spoken_copies
+from .struck import strike_out
 from .tables import add_table, join_split_tables
 from .tree import HEADINGS, NOTE, TEXT, TITLE, Node, raw_of
 from .widgets import settle_widgets
 
 
 def add_tree(outline: Outline, root: Node) -> None:
+    settle_formulas(root)
+    strip_spoken_copies(root)
+    strike_out(root)
     settle_widgets(root)
     resolve_references(root)
     strip_chrome(root)

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from ..raw import is_label
-from .tree import INLINE, NOTE, Node
+from .tree import NOTE, Node
 
 FOOTER = "#footer"
 """The name given to a page's footer, of which only footnotes and the copyright line are read."""
@@ -26,16 +26,11 @@ _UNREAD = frozenset(
         "select",
         "textarea",
         "nav",
-        "del",
-        "s",
-        "strike",
         "rt",
-        "annotation",
     ]
 )
 _UNREAD_ROLES = frozenset({"navigation", "search", "menu", "menubar", "doc-backlink"})
 _UNREAD_CLASSES = frozenset({"headerlink", "backrefs", "fn-backref", "footnote-backref", "material-icons"})
-_SPOKEN_ONLY = frozenset({"sr-only", "visually-hidden", "visuallyhidden", "screen-reader-text"})
 _MENU_HINTS = frozenset(
     {"nav", "navbar", "navigation", "menu", "sidebar", "breadcrumb", "breadcrumbs", "toc", "related"}
 )
@@ -101,9 +96,7 @@ def _holds(node: Node, *tags: str) -> bool:
 
 def _is_unread(node: Node) -> bool:
     classes = set(node.get("class").split())
-    if node.tag in _UNREAD or node.get("role") in _UNREAD_ROLES or classes & _UNREAD_CLASSES:
-        return True
-    return node.tag in INLINE and bool(classes & _SPOKEN_ONLY) and not _NUMBER.search(node.words())
+    return node.tag in _UNREAD or node.get("role") in _UNREAD_ROLES or bool(classes & _UNREAD_CLASSES)
 
 
 def _is_hidden(node: Node) -> bool:

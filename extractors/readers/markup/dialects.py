@@ -2,22 +2,30 @@
 
 import re
 
-from ..plain.tables import bar_cells
+from ..plain.tables import aligned_cells, bar_cells
 from ..raw import Raw
+from .formulas import with_plain_tex
+from .tabs import with_plain_tabs
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?=[\w#\"'])((?:[^\n]*\n){1,200}?)\1[ \t]*(?:\n|\Z)")
 _FIELD = re.compile(r"^([\w.-]+) ?[:=][ \t]*(\S[^\n]*)", re.MULTILINE)
-_COLON_FENCE = re.compile(r"(\s*+)(:{3,}+)\s*+(?:\{([\w:-]+)\}|([\w-]+))?(.*)")
-_INDENTED_BLOCK = re.compile(r"(===|!!!|\?\?\?)\+? (?:[\w-]+ ?)?(?:\"(.*)\")?\s*$")
+_WHOLE_CONTAINER = re.compile(r"\s*+:::++[^:].*:::\s*")
 _NOTE_DEFINITION = re.compile(r"^( {0,3})(\[\^[\w.-]{1,40}\]:)")
-_ROLE = re.compile(r"\{([\w:-]{1,30})\}`([^`<\n]{1,200})(?:<[^`\n]{0,200})?`")
-_RAISED_MATH = re.compile(r"\$(\d{0,2})\^\{?([\w,*-]{1,6})\}?\$")
 _CARET_SUPERSCRIPT = re.compile(r"(?<!\[)\^([\w,*]{1,6})\^")
-_TOOL_SYNTAX = re.compile(
-    r"\{#[\w-]{1,80}\}|\{:[^{}\n]{0,200}\}|\[!(?:INCLUDE|[A-Z]{3,9}\])|^\([\w.-]{1,80}\)=$"
-)
+_TOOL_SYNTAX = re.compile(r"\{#[\w-]{1,80}\}|\{:[^{}\n]{0,200}\}|\[!(?:INCLUDE|[A-Z]{3,9}\])")
 _RULE_ROW = re.compile(r"\s*+\|?(?:\s*+:?-++:?\s*+\|)++(?:\s*+:?-++:?)?\s*")
-_INDENT = "    "
+_COMMENT_ENDS = {
+    re.compile(opening): re.compile(closing)
+    for opening, closing in (
+        (r"\{\{?-?\s?/\*", r"\*/\s?-?\}\}?"),
+        (r"\{%-?\s?comment\s?-?%\}", r"\{%-?\s?endcomment\s?-?%\}"),
+        (r"\{\{[<%]\s?comment\s?[>%]\}\}", r"\{\{[<%]\s?/comment\s?[>%]\}\}"),
+        (r"\{%-?\s?#", r"%\}"),
+        (r"\{#\s", r"#\}"),
+        (r"\{::comment\}", r"\{:/(?:comment)?\}"),
+    )
+}
+_LINK_COMMENT = re.compile(r"^\[(?://|comment)\]: (?:#|<>).*", re.MULTILINE)
 
 
 def split_front_matter(source: str) -> tuple[dict[str, str], str]:
@@ -30,20 +38,30 @@ def split_front_matter(source: str) -> tuple[dict[str, str], str]:
 
 
 def normalise(source: str) -> str:
-    lines = [_plain_line(text) for text in _without_indented_blocks(source.split("\n"))]
+    lines = [_plain_line(text) for text in with_plain_tabs(_without_comments(source).split("\n"))]
     for index in range(1, len(lines)):
         if not lines[index].strip():
             _close_gap(lines, index)
         if _RULE_ROW.fullmatch(lines[index]) and "|" in lines[index - 1]:
-            _widen_header(lines, index)
+            _frame_table(lines, index)
     return "\n".join(lines)
 
 
+def _without_comments(source: str) -> str:
+    """Those of MDX, Hugo, Liquid, Jinja and kramdown, which are gone before the Markdown is parsed."""
+    for opening, closing in _COMMENT_ENDS.items():
+        kept, position = [], 0
+        while (start := opening.search(source, position)) and (end := closing.search(source, start.end())):
+            kept += [source[position : start.start()], "\n" * source.count("\n", start.start(), end.end())]
+            position = end.end()
+        source = "".join(kept) + source[position:]
+    return _LINK_COMMENT.sub("", source)
+
+
 def _plain_line(text: str) -> str:
-    if fence := _COLON_FENCE.match(text):
-        return _tilde_fence(fence)
-    text = _RAISED_MATH.sub(r"\1<sup>\2</sup>", text.replace("$\\times$", "×"))
-    text = _ROLE.sub(_role, _NOTE_DEFINITION.sub(r"\1\\\2", text))
+    if _WHOLE_CONTAINER.fullmatch(text):
+        return ""
+    text = _NOTE_DEFINITION.sub(r"\1\\\2", with_plain_tex(text))
     return _TOOL_SYNTAX.sub("", _CARET_SUPERSCRIPT.sub(r"<sup>\1</sup>", text))
 
 
@@ -58,36 +76,19 @@ def _close_gap(lines: list[str], index: int) -> None:
         lines[index] = "| |"
 
 
-def _widen_header(lines: list[str], index: int) -> None:
-    """The parser wants a rule as wide as the header, and drops the cells beyond it."""
-    header, rule = lines[index - 1 : index + 1]
-    width = max(len(bar_cells(Raw(row))) for row in lines[index - 1 : index + 2])
-    if missing := width - len(bar_cells(Raw(header))):
-        lines[index - 1] = header.rstrip().removesuffix("|") + "|" + " |" * missing
-    lines[index] = rule.removesuffix(rule.lstrip()) + "|---" * width + "|"
-
-
-def _role(match: re.Match[str]) -> str:
-    return f"<sup>{match[2]}</sup>" if match[1] in ("sup", "superscript") else match[2].rstrip()
-
-
-def _tilde_fence(fence: re.Match[str]) -> str:
-    indent, colons, braced, bare, rest = fence.groups()
-    if rest.rstrip().endswith(":::"):
-        return ""
-    name = braced or bare or ("div" if rest.strip() else "")
-    return indent + "~" * len(colons) + (f"{{{name}}}{rest if braced else ''}" if name else "")
-
-
-def _without_indented_blocks(lines: list[str]) -> list[str]:
-    """Under `=== "Tab"` and `!!! note` the content is indented, which CommonMark reads as code."""
-    inside = False
-    for index, text in enumerate(lines):
-        if block := _INDENTED_BLOCK.match(text):
-            inside = True
-            lines[index] = f"<summary>{block[2]}</summary>" if block[2] and block[1] != "!!!" else ""
-        elif inside and text.startswith(_INDENT):
-            lines[index] = text.removeprefix(_INDENT)
-        elif text.strip():
-            inside = False
-    return lines
+def _frame_table(lines: list[str], index: int) -> None:
+    """The parser wants a rule as wide as the header, and takes a bar that opens a row for the frame."""
+    rule = lines[index]
+    indent = rule.removesuffix(rule.lstrip())
+    end = index + 1
+    while end < len(lines) and "|" in lines[end] and not _RULE_ROW.fullmatch(lines[end]):
+        end += 1
+    places = [index - 1, *range(index + 1, end)]
+    rows = aligned_cells([Raw(lines[at]) for at in places], is_framed=rule.lstrip().startswith("|"))
+    width = max(map(len, rows[:2]))
+    rows[0] += [Raw()] * (width - len(rows[0]))
+    for at, cells in zip(places, rows, strict=True):
+        if at < index or len(cells) > len(bar_cells(Raw(lines[at]))):
+            texts = (cell.text.replace("|", "\\|").replace("\n", "<br>") for cell in cells)
+            lines[at] = f"{indent}|{'|'.join(texts)}|"
+    lines[index] = indent + "|---" * width + "|"

@@ -16,6 +16,11 @@ _MARGIN_NAMES = frozenset(
 )
 _SAVED_FROM = re.compile(r"<!-- saved from url=\(\d+\)(http\S{1,500}) -->")
 _HEAD = 4096
+_COMMA_LANGUAGE = re.compile(
+    r"(?!..-(?:ch|li|mx|us)\b)(?:bg|ca|cs|da|de|el|es|et|fi|fr|hr|hu|id|it|lt|lv|nb|nl|no|pl|pt|ro|ru|sk|sl|sr|sv"
+    r"|tr|uk|vi)(?![a-z])",
+    re.IGNORECASE,
+)
 
 
 def read_html(source: str, limits: Limits) -> Document:
@@ -28,7 +33,7 @@ def read_html(source: str, limits: Limits) -> Document:
     outline.margins += [*_SAVED_FROM.findall(source[:_HEAD]), *map(_margin, nodes), *published(data)]
     add_tree(outline, root)
     add_products(outline, data)
-    return outline.document("html", title)
+    return outline.document("html", title, "," if _has_decimal_comma(nodes) else None)
 
 
 def _refuse_cut_off(source: str) -> None:
@@ -41,6 +46,10 @@ def _refuse_cut_off(source: str) -> None:
     )
     if is_open or page.rfind("<") > page.rfind(">"):
         raise DocumentError("the page is cut off before its end")
+
+
+def _has_decimal_comma(nodes: list[Node]) -> bool:
+    return any(_COMMA_LANGUAGE.match(node.get("lang")) for node in nodes[:1])
 
 
 def _title(nodes: list[Node]) -> str | None:

@@ -5,23 +5,29 @@ from html import escape
 
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
+from mdit_py_plugins.colon_fence import colon_fence_plugin
+from mdit_py_plugins.myst_blocks import myst_block_plugin
+from mdit_py_plugins.myst_role import myst_role_plugin
 
 from ....facts.document import Document
 from ....facts.limits import Limits, over_limit
 from ..outline import Outline
-from ..plain.separators import records
+from ..plain.records import records
 from ..plain.tables import bar_cells
 from ..raw import Raw
 from .blocks import add_tree
 from .dialects import normalise, split_front_matter
+from .formulas import plain_tex
 from .soup import LINE, parse, stamp_lines
 from .tree import Node
 
 _DIRECTIVE = re.compile(r"\{([\w:-]+)\}\s*(.*)")
+_CONTAINER = re.compile(r"\{?([\w:-]*)\}?\s*(.*)")
+_ROLE_TAGS = {"sup": "sup", "superscript": "sup", "del": "s", "strike": "s"}
 _OPTION = re.compile(r"\s*:([\w-]+):(?:\s+(.*))?$")
 _TITLED = frozenset({"tab-item", "tab", "dropdown", "card", "grid-item-card", "rubric"})
 _CODE = frozenset({"code", "code-block", "code-cell", "sourcecode", "math", "mermaid"})
-_UNREAD = frozenset({"toctree", "include", "literalinclude", "image", "raw", "meta", "contents"})
+_UNREAD = frozenset({"toctree", "include", "literalinclude", "image", "raw", "meta", "contents", "comment"})
 _MOST_DIRECTIVE_LEVELS = 8
 _MOST_INLINE_CHARACTERS = 20_000
 
@@ -48,6 +54,8 @@ class _Renderer:
     def __init__(self) -> None:
         self.parser = MarkdownIt("commonmark", {"maxNesting": 40}).enable(["table", "strikethrough"])
         self.block_parser = MarkdownIt("commonmark", {"maxNesting": 40}).enable("table").disable("inline")
+        self.parser.use(myst_role_plugin).add_render_rule("myst_role", _role)
+        self.block_parser.use(colon_fence_plugin).use(myst_block_plugin)
         self.references: dict[str, object] = {}
         self.depth = 0
 
@@ -65,9 +73,9 @@ class _Renderer:
                 html.append(self._inline(token.content))
             elif token.type == "html_block":
                 html.append(stamp_lines(token.content, line))
-            elif token.type in ("fence", "code_block"):
+            elif token.type in ("fence", "colon_fence", "code_block"):
                 html.append(self._fence(token, line))
-            elif token.tag not in ("", "p"):
+            elif token.tag not in ("", "p") and not token.type.startswith("myst"):
                 attributes = (
                     f'{LINE}={line} start="{token.attrGet("start") or 1}" data-marker="{token.markup}"'
                 )
@@ -100,7 +108,8 @@ class _Renderer:
         return "".join(html)
 
     def _fence(self, token: Token, line: int) -> str:
-        directive = _DIRECTIVE.match(token.info.strip())
+        pattern = _CONTAINER if token.type == "colon_fence" else _DIRECTIVE
+        directive = pattern.match(token.info.strip())
         if not directive or directive[1] in _CODE or self.depth >= _MOST_DIRECTIVE_LEVELS:
             return f"<pre {LINE}={line + (token.type == 'fence')}>{escape(token.content)}</pre>"
         if directive[1] == "eval-rst":
@@ -133,6 +142,12 @@ class _Renderer:
         if name in _TITLED:
             return f"<section><summary {LINE}={line}>{title}</summary>{html}</section>"
         return f"<section><p {LINE}={line}>{title if ' ' in argument else ''}</p>{html}</section>"
+
+
+def _role(renderer: object, tokens: list[Token], index: int, options: object, env: object) -> str:
+    name, content = tokens[index].meta["name"], tokens[index].content
+    text = escape(plain_tex(content) if name == "math" else content.partition("<")[0].rstrip() or content)
+    return f"<{tag}>{text}</{tag}>" if (tag := _ROLE_TAGS.get(name)) else text
 
 
 def _split_options(content: str) -> tuple[dict[str, str], str]:

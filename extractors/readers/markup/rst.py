@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from html.entities import html5
 from itertools import count
 
 from docutils import nodes
@@ -16,6 +17,7 @@ from ..plain.tables import find_aligned, find_barred
 from ..plain.text import read_text
 from ..raw import Raw
 from .blocks import add_tree
+from .formulas import plain_tex
 from .tree import NOTE, TITLE, Node, text_lines
 
 _TAGS = {
@@ -107,6 +109,8 @@ class _Converter:
         elif isinstance(source, nodes.footnote):
             names = source["names"] or [f"auto-{next(self.unnamed_notes)}"]
             node = Node(NOTE, {"label": names[0]})
+        elif isinstance(source, nodes.inline):
+            node.attributes = {"class": " ".join(source["classes"])}
         elif isinstance(source, nodes.bullet_list):
             node.attributes = {"data-marker": source.get("bullet", "")}
         level += isinstance(source, nodes.section)
@@ -121,9 +125,13 @@ class _Converter:
         if isinstance(source, nodes.footnote_reference):
             return Raw(f"[^{source.get('refname') or f'auto-{next(self.unnamed_marks)}'}]")
         if isinstance(source, nodes.substitution_reference):
-            text = self.substitutions.get(source["refname"], nodes.Text("")).astext()
+            text = self._substitute(source["refname"])
+        elif isinstance(source, nodes.math):
+            text = plain_tex(source.astext())
         elif isinstance(source, nodes.problematic):
             text = _ROLE.sub(lambda role: role[1].strip(), source.astext())
+            if source.astext().startswith((":strike:", ":del:")):
+                return Node("s", children=[text_lines(text, self.line)])
         elif isinstance(source, nodes.Element):
             return self.element(source, level)
         else:
@@ -131,6 +139,12 @@ class _Converter:
         raw = text_lines(text, self.line)
         self.line += text.count("\n")
         return raw
+
+    def _substitute(self, name: str) -> str:
+        """Included files are not read. The usual ones define HTML's entities, and any other name stays."""
+        if name in self.substitutions:
+            return self.substitutions[name].astext()
+        return html5.get(f"{name};", name)
 
     def _find_line(self, text: str, reported: int | None) -> None:
         """The lines that docutils gives are off for titles and in tables, so the text is looked up."""

@@ -6,8 +6,10 @@ from typing import Any
 
 from bs4 import BeautifulSoup, Tag
 from bs4.element import NavigableString, PreformattedString
+from lxml import etree
 
 from ....facts.limits import Limits, over_limit
+from .struck import mark_struck
 from .tree import Node, text_lines
 
 LINE = "data-source-line"
@@ -30,17 +32,33 @@ def stamp_lines(source: str, first_line: int = 1) -> str:
 
 
 def parse(stamped: str, limits: Limits) -> Node:
-    class ShallowSoup(BeautifulSoup):
-        def pushTag(self, tag: Tag) -> None:
-            if len(self.tagStack) > limits.max_nesting + len(("document", "html")):
-                raise over_limit(f"{limits.max_nesting} levels of nesting", "max_nesting")
-            super().pushTag(tag)
-
-    options: dict[str, Any] = {"multi_valued_attributes": None, "preserve_whitespace_tags": {"html"}}
     # libxml2 drops whatever follows the end of the page, where browsers go on.
     source = re.sub(r"</(?:body|html)\s*>", "", stamped.replace("\0", ""), flags=re.IGNORECASE)
+    if source.count("<") > limits.max_nesting:
+        etree.HTMLParser(target=_DepthGuard(limits), huge_tree=True).feed(source)
+    options: dict[str, Any] = {"multi_valued_attributes": None, "preserve_whitespace_tags": {"html"}}
     with warnings.catch_warnings(action="ignore"):
-        return _to_tree(ShallowSoup(source, "lxml", **options))
+        soup = BeautifulSoup(source, "lxml", **options)
+        mark_struck(soup)
+    return _to_tree(soup)
+
+
+class _DepthGuard:
+    """Follows lxml's parser, to refuse a page before a tree is built of it."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.most, self.depth = limits.max_nesting, -len(("html", "body"))
+
+    def start(self, tag: str, attributes: object) -> None:
+        self.depth += 1
+        if self.depth > self.most:
+            raise over_limit(f"{self.most} levels of nesting", "max_nesting")
+
+    def end(self, tag: str) -> None:
+        self.depth -= 1
+
+    def close(self) -> None:
+        return None
 
 
 def _to_tree(soup: BeautifulSoup) -> Node:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from ..grids import RawCell
 from ..outline import Outline
@@ -40,9 +40,13 @@ def join_split_tables(root: Node) -> None:
 
 def add_table(outline: Outline, table: Node) -> None:
     rows = [(_cells(row), in_head) for row, in_head in _rows(table)]
+    groups = {row: group for group in (table, *table.elements) for row in group.elements}
+    sizes = [len(list(run)) for _, run in groupby(_rows(table), lambda row: row[1] or groups.get(row[0]))]
+    # As in browsers, a cell reaches no further down than its `thead` or `tbody`.
+    rows_left = [left for size in sizes for left in range(size, 0, -1)]
     grid = [
-        [RawCell(raw_of(cell), _span(cell, "colspan"), _span(cell, "rowspan")) for cell in cells]
-        for cells, _ in rows
+        [RawCell(raw_of(cell), _span(cell, "colspan"), min(_span(cell, "rowspan"), left)) for cell in cells]
+        for (cells, _), left in zip(rows, rows_left, strict=True)
     ]
     caption = next((raw_of(child) for child in table.elements if child.tag == "caption"), None)
     if not caption and table.get("aria-label"):

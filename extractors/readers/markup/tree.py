@@ -145,6 +145,8 @@ def _gather(node: Node, pieces: list[Raw]) -> None:
 
 def _stand_apart(left: Node | Raw, right: Node | Raw) -> bool:
     """Style sheets part `<b>HBM4</b><span>23 TB/s</span>`, but editors also split words and numbers."""
+    if isinstance(right, Node) and right.tag == "sub" and isinstance(left, Raw):
+        return left.text[-1:].isdigit() and right.words()[:1].isdigit()
     elements = [side for side in (left, right) if isinstance(side, Node)]
     if not elements or any(element.tag not in _SEPARATE_ELEMENTS for element in elements):
         return False

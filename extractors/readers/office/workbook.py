@@ -31,10 +31,12 @@ def read_xlsx(content: bytes, limits: Limits) -> Document:
     _refuse_huge(content)
     book = load_workbook(io.BytesIO(content), data_only=True, rich_text=True, keep_links=False)
     outline = Outline()
+    has_decimals = False
     for sheet in book.worksheets:
-        if sheet.sheet_state == "visible" and (cells := _visible_cells(sheet)):
+        if sheet.sheet_state == "visible" and (cells := _filled_cells(sheet)):
             _add(outline, sheet, cells)
-    return outline.document("xlsx")
+            has_decimals |= any(isinstance(cell.value, float) for cell in cells.values())
+    return outline.document("xlsx", decimal_sign="." if has_decimals else None)
 
 
 def _refuse_huge(content: bytes) -> None:
@@ -61,7 +63,7 @@ def _add(outline: Outline, sheet: Worksheet, cells: dict[_Slot, Cell]) -> None:
     add_sheet(outline, _area(texts, *_hidden(sheet)), level=1 if outline.is_empty else 2, headers=headers)
 
 
-def _visible_cells(sheet: Worksheet) -> dict[_Slot, Cell]:
+def _filled_cells(sheet: Worksheet) -> dict[_Slot, Cell]:
     """`iter_rows` would fill in every slot up to the last one that has a style."""
     stored: dict[_Slot, Cell] = vars(sheet)["_cells"]
     return {slot: cell for slot, cell in stored.items() if cell.value is not None}

@@ -1,26 +1,83 @@
 """CSV and TSV, as spreadsheets save them."""
 
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from clevercsv import Detector
+
 from ....facts.document import Document
+from ....facts.errors import DocumentError
 from ..grids import check_size
 from ..outline import Outline
-from ..raw import Raw
+from ..raw import Raw, is_figure
 from ..sheets import add_sheet
-from .separators import DECLARATION, find_separator, records
+from .records import records
+
+_DECLARATION = re.compile(r"\"?sep=([^\w\n\"])\"?\n", re.IGNORECASE)
+_SAMPLE = 10_000
+_Record = tuple[int, list[str]]
 
 
 def read_csv(source: str) -> Document:
-    separator = find_separator(source, is_named=True) or ","
-    first_line = 2 if DECLARATION.match(source) else 1
-    rows = [(line, record) for line, record in records(source, separator) if line >= first_line]
-    width = max((len(record) for _, record in rows), default=0)
-    check_size(width * len(rows))
+    declared = _DECLARATION.match(source)
+    separator = declared[1] if declared else _separator(source)
+    rows = list(_trimmed(records(source, separator), first_line=2 if declared else 1))
+    if separator == ",":
+        _refuse_split_numbers(rows)
+    width = max((len(cells) for _, cells in rows), default=0)
     area = [
-        [Raw.on_line(_unwrapped(cell), line) for cell in record] + [Raw()] * (width - len(record))
-        for line, record in rows
+        [Raw.on_line(_unwrapped(cell), line) for cell in cells] + [Raw()] * (width - len(cells))
+        for line, cells in rows
     ]
     outline = Outline()
     add_sheet(outline, area, level=1)
-    return outline.document("csv")
+    # Spreadsheets part cells by semicolons where the comma is the decimal sign.
+    return outline.document("csv", decimal_sign="," if separator == ";" else None)
+
+
+def _separator(source: str) -> str:
+    """Judged on the longest run of lines, which leaves out titles and notes."""
+    sample = max(source[:_SAMPLE].split("\n\n"), key=lambda lines: lines.count("\n"))
+    dialect = Detector().detect(sample, delimiters=[",", ";", "\t", "|"])
+    return (dialect and dialect.delimiter) or ","
+
+
+def _trimmed(rows: Iterator[_Record], first_line: int) -> Iterator[_Record]:
+    """Without empty cells at a row's end, and with one empty row for several. Stops at the limit."""
+    width = count = 0
+    was_empty = True
+    for line, cells in rows:
+        while cells and not cells[-1].strip():
+            cells.pop()
+        if line >= first_line and (cells or not was_empty):
+            width, count, was_empty = max(width, len(cells)), count + 1, not cells
+            check_size(width * count)
+            yield line, cells
+
+
+def _refuse_split_numbers(rows: list[_Record]) -> None:
+    """An unquoted `1,200` makes two cells, and moves every later value into the next column."""
+    width = 0
+    for (_, above), (line, cells) in pairwise([(0, []), *rows]):
+        if len(cells) > 1 and (not any(map(is_figure, cells)) or (not width and not _split_number(cells))):
+            width = max(width, len(cells))
+        elif width and len(cells) > width and (number := _split_number(cells)):
+            # A remark beside the table follows a last value that is in its place.
+            is_remark = (
+                not cells[-1].lstrip()[0].isdigit() and len(above) >= width and is_figure(above[width - 1])
+            )
+            if not is_remark:
+                raise DocumentError(
+                    f"line {line} has more cells than its header: put a number such as {number} in quotes"
+                )
+
+
+def _split_number(cells: list[str]) -> str | None:
+    pairs = [
+        f"{a},{b}" for a, b in pairwise(cells) if re.search(r"(?<![\w.])\d{1,3}\Z", a) and b[:1].isdigit()
+    ]
+    return min(pairs, key=lambda pair: (not re.search(r",\d{3}(?!\d)", pair), pair.index(",")), default=None)
 
 
 def _unwrapped(cell: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 from ..grids import Found, Row, plain_row
 from ..outline import split_pair
@@ -23,19 +24,40 @@ def bar_cells(line: Raw) -> list[Raw]:
     return [Raw.on_line(cell.replace("\\|", "|").replace("<br>", "\n"), number) for cell in cells]
 
 
+def aligned_cells(lines: Sequence[Raw], *, is_framed: bool) -> list[list[Raw]]:
+    """Each line's cells, with the empty first one that a bar alone stands for, or that a header lacks."""
+    rows = [bar_cells(line) for line in lines]
+    width = max(map(len, rows))
+    for line, row in zip(lines, rows, strict=True):
+        if not is_framed and len(row) < width and _BAR.match(line.text.lstrip()):
+            row.insert(0, Raw())
+    header, *body = rows
+    is_short = bool(body) and all(len(row) == len(header) + 1 for row in body[:2])
+    if (
+        is_short
+        and not any(is_figure(cell.text) for cell in header)
+        and any(is_figure(row[-1].text) for row in body)
+    ):
+        header.insert(0, Raw())
+    return rows
+
+
 def find_barred(lines: Lines, start: int) -> Found | None:
     """Cells between bars. The rule under the header may be missing or have too few columns."""
     first = start + is_rule(lines[start].text)
     end = _barred_end(lines, first)
     if end - first < 2:
         return None
-    bands: list[list[list[Raw]]] = [[]]
+    ruled: list[list[Raw]] = [[]]
     for line in lines[first:end]:
-        if is_rule(line.text) and (len(bands) == 1 or not _DASHES_FOR_VALUES.fullmatch(line.text)):
-            bands.append([])
+        if is_rule(line.text) and (len(ruled) == 1 or not _DASHES_FOR_VALUES.fullmatch(line.text)):
+            ruled.append([])
         elif line.text.strip():
-            bands[-1].append(bar_cells(line))
-    bands = [band for band in bands if band]
+            ruled[-1].append(line)
+    if not (filled := [line for band in ruled for line in band]):
+        return Found([], None, end)
+    cells = iter(aligned_cells(filled, is_framed=all(_BAR.match(line.text.lstrip()) for line in filled)))
+    bands = [[next(cells) for _ in band] for band in ruled if band]
     is_gridded = len(bands) > 2
     rows = [row for band in bands for row in (_unwrap(band) if is_gridded else band)]
     has_header = len(bands) == 2 and len(bands[0]) <= 2

@@ -219,7 +219,7 @@ def test_what_surrounds_the_document_is_left_out():
         <body class="has-sidebar cookies-open"><nav>K9 with 999 GB</nav>
         <div class=mega-menu><a href=a>K8 with 888 GB</a><a href=b>Shop</a></div>
         <div id=cookie-banner><p>We keep 3 cookies.</div>
-        <div class=nav-content><p>It has <del>80 GB</del> 96 GB.<p hidden>It has 64 GB.</div>
+        <div class=nav-content><p>It has 96 GB.<p hidden>It has 64 GB.</div>
         <script>let a = "<p>7 GB</p>"</script><div class=site-footer>Since 1999</div></body></html>"""
     document = document_of(source, "page.html")
     assert page(source) == ["It has 96 GB."]

@@ -4,7 +4,7 @@ from email.message import EmailMessage
 import pytest
 from sketches import sketch
 
-from specproof.extractors.readers import detect, read
+from specproof.extractors.readers import read
 from specproof.facts.errors import DocumentError
 from specproof.facts.limits import Limits
 
@@ -34,9 +34,10 @@ def test_a_wrong_or_missing_extension(format, name):
 
 
 def test_formats_are_detected():
-    assert [detect(source.encode(), "download") for source in SOURCES.values()] == list(SOURCES)
-    assert detect(b"%PDF-1.7\n", "a.html") == "pdf"
-    assert detect(b"Hello, _world_", "https://example.com/a.md?plain=1") == "markdown"
+    assert [read(source.encode(), "download", Limits()).format for source in SOURCES.values()] == list(
+        SOURCES
+    )
+    assert read(b"Hello, _world_", "https://example.com/a.md?plain=1", Limits()).format == "markdown"
 
 
 def test_a_page_saved_as_one_file():
@@ -55,7 +56,7 @@ def test_a_page_saved_as_one_file():
         (random.Random(1).randbytes(3000), "binary"),
         (bytes(100), "binary"),
         (b"PK\x03\x04word/document.xml", "Office file"),
-        (b"\x89PNG\r\n", "an image"),
+        (b"GIF89a", "a GIF image"),
         (b"<html><body><div id=app></div><script>draw()</script></body></html>", "scripts"),
         (b"<html><body><table><tr><td>Memory<td>9", "cut off"),
         (b"<div>" * 6000, "limits.max_nesting"),

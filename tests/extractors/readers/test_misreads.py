@@ -1,0 +1,199 @@
+"""Ordinary ways of writing that once gave another figure, or another product's."""
+
+import pytest
+from reading import claims, extraction
+from sketches import blocks_of, document_of
+
+from specproof.extractors.readers import read
+from specproof.facts.errors import DocumentError
+from specproof.facts.limits import Limits
+
+POWER = "<mn>1.25</mn>\n<mo>×</mo>\n<msup><mn>10</mn><mn>15</mn></msup>"
+TEX = r"1.25 \times 10^{15}"
+BOTH = ["¦ K1 ¦ K2", "Memory ¦ 48 GB ¦ 96 GB", "TDP ¦ 200 W ¦ 400 W"]
+
+
+def page(cell, label="TDP", head=""):
+    return f"<html><head>{head}</head><h1>Kite K2</h1><table><tr><th>{label}<td>{cell}</table></html>"
+
+
+def rows_of(table):
+    return [row.strip() for row in table if row != "---"]
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("a.html", page(f"<math>{POWER}</math> FLOPS", "FP8")),
+        (
+            "a.html",
+            page(
+                f'<span class="katex"><span class="katex-mathml"><math><semantics><mrow>{POWER}</mrow>'
+                f'<annotation>{TEX}</annotation></semantics></math></span><span class="katex-html"'
+                ' aria-hidden="true">1.25×1015</span></span> FLOPS',
+                "FP8",
+            ),
+        ),
+        ("a.html", page(f'<span style="display: none"><math>{POWER}</math></span><img> FLOPS', "FP8")),
+        ("a.html", page(rf"\({TEX}\) FLOPS", "FP8")),
+        ("a.html", page(f'<script type="math/tex">{TEX}</script> FLOPS', "FP8")),
+        ("a.md", f"# Kite K2\n\n- FP8: ${TEX}$ FLOPS\n- Price: $5"),
+        ("a.md", rf"# Kite K2{chr(10) * 2}It does $${TEX}\,\text{{FLOPS}}$$ of FP8."),
+        ("a.md", "# Kite K2\n\nIt does 1.25 $\\times$ 10$^{15}$ FLOPS of FP8."),
+        ("a.md", f"# Kite K2\n\nIt does {{math}}`{TEX}` FLOPS of FP8."),
+        ("a.rst", f"Kite K2\n=======\n\nIt does :math:`{TEX}` FLOPS of FP8."),
+    ],
+)
+def test_a_power_of_ten_in_a_formula(name, source):
+    assert claims(source, name) == {"Kite K2: compute fp8 = 1.25 PFLOPS"}
+
+
+def test_prices_are_no_formula():
+    source = "# K2\n\nIt costs $5 to $10, or $2.50/$3 an hour."
+    assert blocks_of(source, "a.md")[1] == "It costs $5 to $10, or $2.50/$3 an hour."
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        '<span aria-hidden="true">700</span><span class="sr-only">700</span> W',
+        '700<span class="visually-hidden">700 watts</span> W',
+        '<span aria-hidden="true">0123456789</span><span class="sr-only">700</span> W',
+    ],
+)
+def test_a_screen_readers_copy(cell):
+    assert blocks_of(page(cell), "a.html")[1] == ["TDP ¦ 700 W"]
+
+
+@pytest.mark.parametrize("definition", ["", ".. include:: <isonum.txt>", ".. |times| unicode:: U+00D7"])
+def test_a_substitution_between_two_numbers(definition):
+    assert blocks_of(f"{definition}\n\nIt has 4 |times| 144 GB.", "a.rst") == ["It has 4 × 144 GB."]
+
+
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("a.html", page("<s>650 W</s>700 W")),
+        ("a.html", page('<span style="color: red; text-decoration: line-through">650 W</span> 700 W')),
+        ("a.html", page('<span class="line-through">650 W</span> 700 W')),
+        (
+            "a.html",
+            page("<i class=was>650 W</i> 700 W", head="<style>td .was{text-decoration:line-through}</style>"),
+        ),
+        ("a.md", "# Kite K2\n\n| Item | Value |\n|-|-|\n| TDP | ~~650 W~~ 700 W |"),
+    ],
+)
+def test_a_struck_out_figure_is_old(name, source):
+    stances = {claim.value: claim.stance for claim in extraction(source, name).claims}
+    assert stances == {"650": "old", "700": "asserted"}
+
+
+def test_a_struck_out_number_is_no_group_of_the_next():
+    assert "Kite K2: power = 700 W" in claims(page("<del>650</del> 700 W"), "a.html")
+
+
+@pytest.mark.parametrize(
+    "comment",
+    [
+        "{/* It has 80 GB. */}",
+        "{/*\nIt has 80 GB.\n\nReally.\n*/}",
+        "{% comment %}\nIt has 80 GB.\n{% endcomment %}",
+        "{%- # It has 80 GB. -%}",
+        "{{/* It has 80 GB. */}}",
+        "% It has 80 GB.",
+        "[//]: # (It has 80 GB.)",
+        "<!-- It has 80 GB. -->",
+    ],
+)
+def test_a_comment_says_nothing(comment):
+    source = f"# K2\n\n{comment}\n\nIt has 96 GB."
+    assert blocks_of(source, "a.mdx") == ["# K2", "It has 96 GB."]
+    assert document_of(source, "a.mdx").blocks[1].content.line == source.count("\n") + 1
+
+
+@pytest.mark.parametrize(
+    ("opening", "tab", "closing"),
+    [
+        ("<Tabs>", '  <TabItem value="x" label="{name}">\n{body}\n  </TabItem>', "</Tabs>"),
+        ("<Tabs items={['K1', 'K2']}>", "  <Tabs.Tab>\n{body}\n  </Tabs.Tab>", "</Tabs>"),
+        ('<Tabs\n  items={["K1", "K2"]}\n>', "<Tab>\n\n{body}\n\n</Tab>", "</Tabs>"),
+        ("{{< tabs >}}", '{{% tab name="{name}" %}}\n{body}\n{{% /tab %}}', "{{< /tabs >}}"),
+        ('{{< tabs "id" >}}', '{{< tab "{name}" >}}\n{body}\n{{< /tab >}}', "{{< /tabs >}}"),
+        ('{{< tabs items="K1,K2" >}}', "{{< tab >}}\n{body}\n{{< /tab >}}", "{{< /tabs >}}"),
+        ("{% tabs %}", '{% tab title="{name}" %}\n{body}\n{% endtab %}', "{% endtabs %}"),
+        ("!!! note\n", '    === "{name}"\n{body}\n', ""),
+    ],
+)
+def test_each_tab_keeps_its_table(opening, tab, closing):
+    def filled(name, size):
+        body = "\n".join(" " * 8 + row for row in ("| Item | Value |", "|-|-|", f"| Memory | {size} GB |"))
+        return tab.replace("{name}", name).replace("{body}", body)
+
+    blocks = blocks_of(
+        "\n".join(["# Cards\n", opening, filled("K1", 48), filled("K2", 96), closing]), "a.mdx"
+    )
+    assert [block[-1] if isinstance(block, list) else block.strip("# ") for block in blocks] == [
+        *("Cards", "K1", "Memory ¦ 48 GB", "K2", "Memory ¦ 96 GB")
+    ]
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.txt"])
+@pytest.mark.parametrize("header", ["| K1 | K2", " | K1 | K2", "K1 | K2"])
+def test_a_blank_corner_without_outer_bars(name, header):
+    source = f"# Cards\n\n{header}\n---|---|---\nMemory | 48 GB | 96 GB\nTDP | 200 W | 400 W"
+    assert rows_of(blocks_of(source, name)[1]) == BOTH
+
+
+def test_a_rowspan_ends_with_its_head():
+    head = "<thead><tr><th rowspan=2><th>K1<th>K2</thead>"
+    body = "<tbody><tr><td>Memory<td>48 GB<td>96 GB<tr><td>TDP<td>200 W<td>400 W</tbody>"
+    assert rows_of(blocks_of(f"<table>{head}{body}</table>", "a.html")[0]) == BOTH
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "Product,TDP (W),Memory (GB)\nK1,700,48\nK2,1,200,96\n",
+        "Product,TDP (W),Cooling\nK1,700,Air\nK2,1,200,Liquid\n",
+        "Memory,96 GB\nClock,2 GHz\nTDP,1,200 W\n",
+    ],
+)
+def test_an_unquoted_comma_in_a_number_gets_a_message(source):
+    with pytest.raises(DocumentError, match=r"line 3 has more cells than its header: .* 1,200"):
+        document_of(source, "a.csv")
+
+
+def test_a_remark_beside_a_table_is_no_split_number():
+    source = "Product,Memory (GB),TDP (W)\nK1,48,200\nK2,96,400,preliminary\n"
+    assert blocks_of(source, "a.csv")[0][2] == "K2 ¦ 96 ¦ 400 ¦ preliminary"
+
+
+def test_the_format_or_the_language_settles_a_separator():
+    assert claims("Product;Memory bandwidth (TB/s)\nKite K2;2,765", "a.csv") == {
+        "Kite K2: memory_bandwidth = 2.765 TB/s"
+    }
+    (german,) = extraction(page("1.200 W").replace("<html>", "<html lang=de-DE>"), "a.html").claims
+    (unsettled,) = extraction(page("1.200 W"), "a.html").claims
+    assert (german.text, unsettled.text) == ("1,200 W", "1,200 W")
+    assert "separator" in unsettled.reason and not unsettled.is_sure and "separator" not in german.reason
+
+
+@pytest.mark.parametrize(
+    ("charset", "encoding", "head"),
+    [
+        ("Shift_JIS", "cp932", ""),
+        ("Shift_JIS", "cp932", "<meta charset=utf-8>"),
+        (None, "cp932", "<meta charset=shift_jis>"),
+        ("ISO-8859-1", "utf-8", ""),
+        ("no-such", "utf-8", ""),
+    ],
+)
+def test_the_declared_charset(charset, encoding, head):
+    content = page("３５０～４００ W", "消費電力", head).encode(encoding)
+    cells = read(content, "a.html", Limits(), charset).blocks[1].rows[0]
+    assert [cell.content.text for cell in cells] == ["消費電力", "350~400 W"]
+
+
+def test_a_csv_past_the_cell_limit_is_refused_before_its_end():
+    with pytest.raises(DocumentError, match="1,000,000 cells"):
+        read(b"a,1,2,3,4,5,6,7,8,9\n" * 100_001 + b'"' + b"x" * 200_000, "a.csv", Limits())
