@@ -103,6 +103,7 @@ def _batch(paths: Sequence[str], workspace: WorkspaceOption, keep_contents: bool
     from ..flows.check import Batch
 
     batch = Batch.of(workspace)
+    batch.say = say
     batch.contents = {} if keep_contents else None
     return batch
 
@@ -165,5 +166,5 @@ def _marked(extractions: Sequence["Extraction"], batch: "Batch") -> str:
         if content is None or info.format == "pdf":
             readings.append(Reading(extraction, content=content))
         else:
-            readings.append(Reading(extraction, read_document(content, info.location, batch.settings.limits)))
+            readings.append(Reading(extraction, read_document(content, info, batch.settings.limits)))
     return render_marked(readings, vocabulary=batch.vocabulary)

@@ -15,10 +15,15 @@ from .readers import read
 __all__ = ["extract", "extract_from", "extractor_version"]
 
 
-def extract(content: bytes, location: str, vocabulary: Vocabulary, limits: Limits) -> Extraction:
+def extract(
+    content: bytes, location: str, vocabulary: Vocabulary, limits: Limits, charset: str | None = None
+) -> Extraction:
     """The claims of a document. Raises `DocumentError` if it cannot be read."""
-    document = read(content, location, limits)
-    return extract_from(document, hashlib.sha256(content).hexdigest(), location, vocabulary)
+    document = read(content, location, limits, charset)
+    extraction = extract_from(document, hashlib.sha256(content).hexdigest(), location, vocabulary)
+    return extraction.model_copy(
+        update={"document": extraction.document.model_copy(update={"charset": charset})}
+    )
 
 
 def extract_from(document: Document, sha256: str, location: str, vocabulary: Vocabulary) -> Extraction:

@@ -19,6 +19,9 @@ class DocumentInfo(Model):
     sha256: str | None = None
     error: str | None = None
     format: Format | None = None
+    charset: str | None = Field(
+        None, exclude_if=lambda charset: charset is None, description="The one that its server declared."
+    )
     title: str | None = None
     publisher: str | None = None
     publisher_by: PublisherBy | None = Field(None, description="What tells the publisher.")

@@ -32,6 +32,8 @@ class Fetch(Model):
     copy_of: str | None = None
     """The name of the file, for a copy that a user filed."""
     commit: str | None = None
+    charset: str | None = Field(None, exclude_if=lambda charset: charset is None)
+    """The one that the server declared, without which the snapshot could not be read again."""
 
 
 class Link(Model):
@@ -48,6 +50,7 @@ class Visit(Model):
     sha256: str | None = None
     etag: str | None = None
     modified: str | None = None
+    charset: str | None = Field(None, exclude_if=lambda charset: charset is None)
     links: tuple[Link, ...] | None = None
     """The entries of a listing, or the PDFs that a discovered page links to."""
     base: str | None = None

@@ -15,7 +15,7 @@ from ..facts.extraction import Extraction, Series
 from ..facts.settings import Settings, is_address
 from ..facts.vocabulary import Vocabulary, load_vocabulary
 from ..reports.outputs import CheckResult, ExtractResult
-from ..sources.files import files_in, read_file
+from ..sources.files import files_in, read_file, skipped
 from ..store import Store, workspace_path
 from ..store.workspace import SETTINGS
 from .processes.parsing import failed, parse, side_by_side
@@ -36,6 +36,7 @@ class Batch:
     settings: Settings = field(default_factory=Settings)
     rules_file: Path | None = None
     advance: Callable[[int, int], None] = lambda done, total: None
+    say: Callable[[str], None] = lambda line: None
     contents: dict[str, bytes] | None = None
     """Set it to a dictionary to get each document's bytes, by id."""
 
@@ -49,7 +50,7 @@ class Batch:
 
     def extract(self, paths: Iterable[StrPath]) -> list[Extraction]:
         """One for each distinct document."""
-        with self._reading(list(dict.fromkeys(_inputs(paths)))) as extractions:
+        with self._reading(list(dict.fromkeys(_inputs(paths, self.say)))) as extractions:
             distinct: dict[object, Extraction] = {}
             for extraction in extractions:
                 info = extraction.document
@@ -59,7 +60,7 @@ class Batch:
     def check(self, paths: Iterable[StrPath], versions: bool = False) -> Analysis:
         from ..rules import analyse, load_rules
 
-        inputs = _inputs(paths)
+        inputs = _inputs(paths, self.say)
         with self._reading(inputs if versions else list(dict.fromkeys(inputs))) as pending:
             rulebook = load_rules(self.vocabulary, self.rules_file)  # Meanwhile, the workers parse.
             extractions = list(pending)
@@ -87,40 +88,43 @@ class Batch:
         if given.error:
             return failed(location, given.error)
         try:
-            content = self._load(given.location)
+            content, charset = self._load(given.location)
         except DocumentError as error:
             return failed(location, error)
-        extraction = parse(content, location, self.vocabulary, self.settings.limits)
+        extraction = parse(content, location, self.vocabulary, self.settings.limits, charset)
         if self.contents is not None:
             self.contents[extraction.document.id] = content
         return extraction.model_copy(
             update={"document": located(extraction.document, location, self.vocabulary)}
         )
 
-    def _load(self, location: str) -> bytes:
+    def _load(self, location: str) -> tuple[bytes, str | None]:
         if not is_address(location):
-            return read_file(Path(location), self.settings.limits)
+            return read_file(Path(location), self.settings.limits), None
         from ..sources.fetching import fetch
 
-        return fetch(location, self.settings.limits, self.settings.fetch)
+        answer = fetch(location, self.settings.limits, self.settings.fetch)
+        return answer.content, answer.charset
 
 
-def _inputs(paths: Iterable[StrPath]) -> list[_Input]:
+def _inputs(paths: Iterable[StrPath], say: Callable[[str], None]) -> list[_Input]:
     inputs = []
     for path in (os.fspath(each) for each in paths):
-        inputs += _folder(path) if os.path.isdir(path) else [_Input(path)]
+        inputs += _folder(path, say) if os.path.isdir(path) else [_Input(path)]
     if not inputs:
         raise UsageError("name at least one file, folder or address")
     return inputs
 
 
-def _folder(path: str) -> list[_Input]:
+def _folder(path: str, say: Callable[[str], None]) -> list[_Input]:
     from ..extractors.readers import SUFFIXES
 
     try:
-        files = files_in(Path(path), SUFFIXES)
+        files, others = files_in(Path(path), SUFFIXES)
     except DocumentError as error:
         return [_Input(path, str(error))]
+    if others:
+        say(skipped(path, [file.relative_to(path).as_posix() for file in others]))
     empty = _Input(path, f"the folder holds no document ({' '.join(sorted(SUFFIXES))})")
     return [_Input(str(file)) for file in files] or [empty]
 

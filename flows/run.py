@@ -94,6 +94,8 @@ def _fetch(store: Store, tally: _Tally) -> int:
             job = partial(poll_batch, Batch(wanted, visits, store.root, frozenset(SUFFIXES)))
             polls = tally.executor.do("fetch here" if is_local(chosen[0]) else "fetch", host, job)
             recorder.commit(list(zip(chosen, polls, strict=False)))
+            for notice in filter(None, (poll.notice for poll in polls)):
+                tally.executor.say(notice)
             tally.add(done=len(polls))
             waiting = waiting[len(polls) :]
         return len(by_host[host])

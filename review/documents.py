@@ -45,9 +45,7 @@ def document(desk: AtDesk, id: str, page: Annotated[int | None, Query(ge=1)] = N
     info, content = _stored(desk, id)
     claims = desk.results.claims(document=id).items
     extraction = Extraction(document=info, claims=claims, unplaced=desk.results.unplaced(id))
-    blocks = (
-        None if info.format == "pdf" else read_document(content, info.location, desk.store.settings().limits)
-    )
+    blocks = None if info.format == "pdf" else read_document(content, info, desk.store.settings().limits)
     with_claims = {claim.evidence.page for claim in claims if claim.evidence.page}
     page = min(page or min(with_claims, default=1), info.pages or 1)
     return desk.page(

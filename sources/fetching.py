@@ -25,6 +25,7 @@ from .walls import refuse_wall
 AGENT = "specproof"
 MAX_REDIRECTS = 10
 DEFAULT_DELAY_SECONDS = 1.0
+LONGEST_CHARSET = 40
 ROBOTS_BYTES = 500 * 1024
 PASSING_STATUSES = frozenset({408, 425, 429, 500, 502, 503, 504})
 REDIRECT_STATUSES = frozenset({301, 302, 303, 307, 308})
@@ -41,6 +42,11 @@ class Answer:
     @property
     def is_unchanged(self) -> bool:
         return self.status == httpx.codes.NOT_MODIFIED
+
+    @property
+    def charset(self) -> str | None:
+        declared = httpx.Response(self.status, headers=self.headers).charset_encoding
+        return declared[:LONGEST_CHARSET] if declared else None
 
 
 class _Pace:
@@ -251,9 +257,9 @@ def _refusal(answer: Answer) -> str:
     return f"HTTP {answer.status} {httpx.codes.get_reason_phrase(answer.status)}".strip()
 
 
-def fetch(address: str, limits: Limits, settings: FetchSettings | None = None) -> bytes:
+def fetch(address: str, limits: Limits, settings: FetchSettings | None = None) -> Answer:
     """One document, once."""
     with closing(Fetcher(limits, settings or FetchSettings())) as fetcher:
-        content = fetcher.get(address).content
-    refuse_wall(content)
-    return content
+        answer = fetcher.get(address)
+    refuse_wall(answer.content)
+    return answer

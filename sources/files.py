@@ -1,13 +1,15 @@
 """Local files and folders."""
 
 import os
-import re
 import stat
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from ..facts.errors import DocumentError
 from ..facts.limits import Limits, over_limit
+
+MOST_NAMED = 20
+_LIKELY_DOCUMENTS = (".xls", ".xlsb", ".doc", ".ppt", ".ods", ".odt", ".odp", ".rtf", ".zip")
 
 
 def too_large(limits: Limits) -> DocumentError:
@@ -36,21 +38,27 @@ def read_file(path: Path, limits: Limits) -> bytes:
     return content
 
 
-def files_in(folder: Path, suffixes: Collection[str]) -> list[Path]:
-    """The documents below a folder, by name. Not hidden or lock files, workspaces or saved pages' assets."""
-    found = []
+def files_in(folder: Path, suffixes: Collection[str]) -> tuple[list[Path], list[Path]]:
+    """The documents below a folder, by name, and its other files.
+
+    Neither list has hidden or lock files, workspaces or saved pages' assets.
+    """
+    found: list[Path] = []
     for parent, folders, names in os.walk(folder, onerror=_refuse):
         stems = {Path(name).stem for name in names}
         folders[:] = [name for name in folders if _holds_documents(Path(parent, name), stems)]
-        paths = (Path(parent, name) for name in names if not name.startswith((".", "~$")))
-        found += [path for path in paths if path.suffix.lower() in suffixes and not path.is_fifo()]
-    return sorted(found, key=_natural_order)
+        found += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
+    documents = {path for path in found if path.suffix.lower() in suffixes and not path.is_fifo()}
+    return sorted(documents), sorted(set(found) - documents)
 
 
-def _natural_order(path: Path) -> list[list[str | int]]:
-    """So that `rev10` follows `rev9`."""
-    pieces = (enumerate(re.split(r"([0-9]{1,18})", part)) for part in path.parts)
-    return [[int(piece) if index % 2 else piece for index, piece in part] for part in pieces]
+def skipped(folder: str, names: Sequence[str]) -> str:
+    """Names the files that were not read, those first that are likely to be documents."""
+    ranked = sorted(names, key=lambda name: not name.lower().endswith(_LIKELY_DOCUMENTS))
+    more = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
+    has_pictures = any(name.lower().endswith((".png", ".jpg", ".jpeg")) for name in names)
+    hint = " (pictures need the extra `ocr`)" if has_pictures else ""
+    return printable(f"{folder}: skipped for their type: {', '.join(ranked[:MOST_NAMED])}{more}{hint}")
 
 
 def _holds_documents(folder: Path, siblings: Collection[str]) -> bool:

@@ -12,7 +12,7 @@ from ..facts.fetch import Visit
 from ..facts.limits import Limits
 from ..facts.settings import Settings, Source, is_address
 from .fetching import Fetcher
-from .files import files_in, printable, read_file
+from .files import files_in, printable, read_file, skipped
 from .git import is_remote, poll_git
 from .sighting import Poll, Sighting, listed, missed, seen
 from .web import MAX_POLL_BYTES, poll_address
@@ -59,15 +59,18 @@ def _poll(source: Source, batch: Batch, fetcher: Fetcher) -> Poll:
     if not os.path.isdir(path):
         return Poll([_file_sighting(source.origin, path, visits, fetcher.limits)])
     try:
-        names = [file.relative_to(path).as_posix() for file in files_in(path, batch.suffixes)]
+        found = files_in(path, batch.suffixes)
     except DocumentError as error:
         return Poll([missed(source.origin, error, visits.get(source.origin))])
     wanted = re.compile(source.pattern or "", re.IGNORECASE)
-    files = {
-        printable(f"{source.origin.rstrip('/')}/{name}"): path / name for name in names if wanted.search(name)
-    }
+    names, others = (
+        [*filter(wanted.search, (file.relative_to(path).as_posix() for file in each))] for each in found
+    )
+    files = {printable(f"{source.origin.rstrip('/')}/{name}"): path / name for name in names}
     sightings = [_file_sighting(location, file, visits, fetcher.limits) for location, file in files.items()]
-    return Poll([listed(source.origin), *sightings], set(files))
+    return Poll(
+        [listed(source.origin), *sightings], set(files), skipped(source.origin, others) if others else None
+    )
 
 
 def _file_sighting(location: str, path: Path, visits: Mapping[str, Visit], limits: Limits) -> Sighting:

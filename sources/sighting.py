@@ -25,6 +25,8 @@ class Poll:
     sightings: list[Sighting] = field(default_factory=list)
     listed: set[str] | None = None
     """Every location that the source holds now, if its listing could be read."""
+    notice: str | None = None
+    """Something to tell the user that is no failure."""
 
     @property
     def size(self) -> int:

@@ -49,7 +49,7 @@ def _own_sighting(source: Source, last: Visit | None, recipe: str, fetcher: Fetc
         )
     validators = _validators(answer)
     if kind is None:
-        sighting = seen(source.origin, content, last, recipe=recipe, **validators)
+        sighting = seen(source.origin, content, last, recipe=recipe, charset=answer.charset, **validators)
         refuse_wall(sighting.content or b"")
         return sighting
     if kind == "sitemap":
@@ -116,5 +116,13 @@ def _linked_sighting(link: Link, parent: Visit, last: Visit | None, fetcher: Fet
         return missed(link.address, error, last)
     base = str(answer.url)
     pdfs = listings.linked_files(answer.content, base)[: fetcher.settings.max_linked_pdfs]
-    sighting = seen(link.address, answer.content, last, links=pdfs, base=base, **_validators(answer))
+    sighting = seen(
+        link.address,
+        answer.content,
+        last,
+        links=pdfs,
+        base=base,
+        charset=answer.charset,
+        **_validators(answer),
+    )
     return replace(sighting, date=link.date)

@@ -112,11 +112,13 @@ def _sparing_memory() -> Iterator[None]:
         POOL.dismiss_idle()
 
 
-def _extract(content: bytes, location: str, vocabulary: Vocabulary, limits: Limits) -> Extraction:
+def _extract(
+    content: bytes, location: str, vocabulary: Vocabulary, limits: Limits, charset: str | None
+) -> Extraction:
     if len(content) > limits.max_bytes:
         raise over_limit(f"{limits.max_megabytes:g} MB", "max_megabytes")
     jobs = _Parse(vocabulary, limits)
-    result: Extraction | int = jobs.run("begin", content, location)
+    result: Extraction | int = jobs.run("begin", content, location, charset)
     if isinstance(result, Extraction):
         return result
     jobs.allowed += result * limits.parse_seconds_per_page
@@ -136,14 +138,16 @@ def failed(location: str, cause: object, content: bytes | None = None) -> Extrac
     return Extraction(document=DocumentInfo(id=identity, location=location, sha256=sha256, error=str(cause)))
 
 
-def parse(content: bytes, location: str, vocabulary: Vocabulary, limits: Limits) -> Extraction:
+def parse(
+    content: bytes, location: str, vocabulary: Vocabulary, limits: Limits, charset: str | None = None
+) -> Extraction:
     """One document's claims. A failure is `document.error`, never an exception."""
     try:
-        return _extract(content, location, vocabulary, limits)
+        return _extract(content, location, vocabulary, limits, charset)
     except DocumentError as error:
         return failed(location, error, content)
 
 
-def read_document(content: bytes, location: str, limits: Limits) -> Document:
+def read_document(content: bytes, info: DocumentInfo, limits: Limits) -> Document:
     """One document's blocks, for showing it. Raises `DocumentError`."""
-    return cast(Document, _Parse(None, limits).run("read", content, location))
+    return cast(Document, _Parse(None, limits).run("read", content, info.location, info.charset))

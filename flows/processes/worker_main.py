@@ -30,19 +30,19 @@ class Jobs:
     vocabulary: Vocabulary
     limits: Limits
 
-    def begin(self, content: bytes, location: str) -> Extraction | int:
+    def begin(self, content: bytes, location: str, charset: str | None) -> Extraction | int:
         """A PDF's page count, so that its pages can be shared out; any other document's claims."""
         if is_pdf(content):
             from ...extractors.readers.pdf import page_count
 
             return page_count(content, self.limits)
-        return self.extract(content, location)
+        return self.extract(content, location, charset)
 
-    def extract(self, content: bytes, location: str) -> Extraction:
-        return extractors.extract(content, location, self.vocabulary, self.limits)
+    def extract(self, content: bytes, location: str, charset: str | None = None) -> Extraction:
+        return extractors.extract(content, location, self.vocabulary, self.limits, charset)
 
-    def read(self, content: bytes, location: str) -> Document:
-        return readers.read(content, location, self.limits)
+    def read(self, content: bytes, location: str, charset: str | None) -> Document:
+        return readers.read(content, location, self.limits, charset)
 
     def read_pages(self, content: bytes, pages: range) -> bytes:
         """Pickled here, since the caller only passes it on."""

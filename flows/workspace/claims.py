@@ -21,10 +21,14 @@ Job = Callable[[], Extraction]
 
 
 @cache
-def cache_key(sha256: str | None, location: str) -> str:
-    """Beside the bytes, a name's ending may tell the format."""
+def cache_key(sha256: str | None, location: str, charset: str | None) -> str:
+    """Beside the bytes, a name's ending may tell the format, and the server the encoding."""
     path = urlsplit(location).path if is_address(location) else location
-    return f"{sha256}-{digest(PurePosixPath(path).suffix.lower())}"
+    return f"{sha256}-{digest(PurePosixPath(path).suffix.lower(), charset)}"
+
+
+def _key(fetch: Fetch) -> str:
+    return cache_key(fetch.sha256, fetch.location, fetch.charset)
 
 
 class ClaimCache:
@@ -43,7 +47,7 @@ class ClaimCache:
         """The watchlist's documents that this extractor has yet to read."""
         trails = trails_of(self._store.settings().sources, self._store.fetches.read())
         entries = (e for of_source in trails.values() for trail in of_source.values() for e in trail.entries)
-        wanted = {cache_key(entry.fetch.sha256, entry.fetch.location): entry.fetch for entry in entries}
+        wanted = {_key(entry.fetch): entry.fetch for entry in entries}
         known = {key: self._cached(key) for key in wanted}
         return [wanted[k] for k, s in known.items() if not s or MACHINE_LIMITS in (s.document.error or "")]
 
@@ -52,8 +56,10 @@ class ClaimCache:
             self._summaries[key] = summary
         return self._summaries.get(key)
 
-    def add(self, sha256: str | None, location: str, extraction: Extraction) -> None:
-        key = cache_key(sha256, location)
+    def add(
+        self, sha256: str | None, location: str, extraction: Extraction, charset: str | None = None
+    ) -> None:
+        key = cache_key(sha256, location, charset)
         self._summaries[key] = Summary.of(extraction)
         if extraction.document.error != MISSING_SNAPSHOT:
             self._store.claims.keep(self.reader, key, extraction)
@@ -66,13 +72,15 @@ class ClaimCache:
             info = DocumentInfo(id=(fetch.sha256 or "")[:12], location=fetch.location, error=MISSING_SNAPSHOT)
             extraction = Extraction(document=info)
         else:
-            extraction = do(partial(parsing.parse, content, fetch.location, self.vocabulary, self.limits))
-        self.add(fetch.sha256, fetch.location, extraction)
+            extraction = do(
+                partial(parsing.parse, content, fetch.location, self.vocabulary, self.limits, fetch.charset)
+            )
+        self.add(fetch.sha256, fetch.location, extraction, fetch.charset)
         return extraction
 
     def prepare(self, fetches: Iterable[Fetch]) -> None:
         """Read what the cache lacks of these, side by side."""
-        missing = {key: f for f in fetches if not self._cached(key := cache_key(f.sha256, f.location))}
+        missing = {key: f for f in fetches if not self._cached(key := _key(f))}
         if missing:
             from ..processes.parsing import side_by_side
 
@@ -81,8 +89,8 @@ class ClaimCache:
                     pass
 
     def summary(self, fetch: Fetch) -> Summary:
-        return self._cached(cache_key(fetch.sha256, fetch.location)) or Summary.of(self.read(fetch))
+        return self._cached(_key(fetch)) or Summary.of(self.read(fetch))
 
     def extraction(self, fetch: Fetch) -> Extraction:
-        kept = self._store.claims.extraction(self.reader, cache_key(fetch.sha256, fetch.location))
+        kept = self._store.claims.extraction(self.reader, _key(fetch))
         return kept or self.read(fetch)

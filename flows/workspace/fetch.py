@@ -72,6 +72,7 @@ class Recorder:
             date=sighting.date if is_dated else None,
             last_answer=last.good if last else None,
             commit=sighting.commit,
+            charset=sighting.visit.charset if sighting.outcome == "document" else None,
         )
 
 

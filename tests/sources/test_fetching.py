@@ -20,7 +20,7 @@ SMALL = Limits(max_megabytes=1)
 
 
 def fetch(address, **settings):
-    return fetching.fetch(address, SMALL, FetchSettings(**{"retries": 0, **settings}))
+    return fetching.fetch(address, SMALL, FetchSettings(**{"retries": 0, **settings})).content
 
 
 def in_turn(*replies):
