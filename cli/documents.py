@@ -42,7 +42,7 @@ def check(
     versions
         The documents are successive versions of one source, oldest first.
     fail_on
-        The lowest severity that gives exit status 1.
+        The lowest severity that gives exit status 1. A question never does.
     """
     chosen = chosen_format(format, output, get_args(AnyFormat))
     _spare_documents(paths, output)
@@ -57,7 +57,7 @@ def check(
         write(_check_text(analysis, batch, chosen), output)
     if _name_failures(analysis, chosen, output) or not analysis.claims:
         return UNUSABLE
-    return ALARM if any(f.severity in FAILING.get(fail_on, ()) for f in analysis.findings) else FINE
+    return ALARM if any(f.level in FAILING.get(fail_on, ()) for f in analysis.findings) else FINE
 
 
 def extract(

@@ -7,8 +7,10 @@ from rich.text import Text
 
 from ..facts.finding import Check
 from ..reports.terminal import figure_view, finding_view, labelled, line, section, table
-from ..reports.wording import Places, basis, counted, joined
+from ..reports.wording import Places, basis, counted, joined, sureness
 from ..rules import Explanation, RuleInfo
+
+FACT_COLUMNS = ("Id", "Product", "Metric", "Basis", "Value", "Status", "Confidence")
 
 
 def _check_view(check: Check) -> RenderableType:
@@ -26,12 +28,16 @@ def explanation_view(explanation: Explanation) -> RenderableType:
             joined(
                 f"{claim.subject} {claim.metric} {basis(claim.qualifiers)}".strip(),
                 claim.stance,
+                claim.reason,
                 f"claim {claim.id}",
             )
         )
         for claim in explanation.claims
     ]
-    facts = [(f.id, f.subject, f.metric, basis(f.qualifiers), f.text, f.status) for f in explanation.facts]
+    facts = [
+        (f.id, f.subject, f.metric, basis(f.qualifiers), f.text, f.status, sureness(f.confidence))
+        for f in explanation.facts
+    ]
     # A finding's own heading, reasons and claims have said all that its view would.
     findings = () if explanation.kind == "finding" else explanation.findings
     sections: dict[str, Sequence[RenderableType]] = {
@@ -43,7 +49,7 @@ def explanation_view(explanation: Explanation) -> RenderableType:
         "Checks that lacked an input": _lines(explanation.missing),
         "Assumptions": _lines(explanation.assumptions),
         "Findings": [finding_view(finding, places) for finding in findings],
-        "Facts": [table(("Id", "Product", "Metric", "Basis", "Value", "Status"), facts)] if facts else [],
+        "Facts": [table(FACT_COLUMNS, facts)] if facts else [],
     }
     return Group(
         line(explanation.title, "bold"),

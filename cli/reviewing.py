@@ -85,7 +85,7 @@ def decide(
         Default: your login name.
     """
     from ..flows.workspace import decide as deciding
-    from ..reports.wording import counted
+    from ..reports.wording import counted_findings
     from ..store import Store
 
     named = {
@@ -102,7 +102,7 @@ def decide(
     counts = store.results.counts()
     about = made.matched.get("summary", f"decision {made.target}")
     write(plain(f"Recorded decision {made.id} by {made.who}: {made.action} ({about})") + "\n")
-    say(f"Still open: {counted(counts.open_alarms, 'alarm')}, {counted(counts.open_notes, 'note')}.")
+    say(f"Still open: {counted_findings(counts.open_alarms, counts.open_questions, counts.open_notes)}.")
 
 
 def _qualifiers(pairs: tuple[str, ...]) -> dict[str, str]:

@@ -14,6 +14,11 @@ SURE = 0.9
 """From this confidence on, a claim can raise an alarm or be verified."""
 
 
+def shown_confidence(confidence: float) -> str:
+    """Cut short, not rounded, so that no unsure claim shows as 0.90."""
+    return f"{int(round(confidence * 100, 6)) / 100:.2f}"
+
+
 class Evidence(Model):
     document: str
     page: int | None = None
@@ -30,12 +35,18 @@ class Evidence(Model):
     cell: tuple[int, int] | None = Field(None, description="Row and column in that table.")
     span: tuple[int, int] | None = Field(None, description="Where the figure stands in the block or cell.")
 
+    @property
+    def position(self) -> tuple[object, ...]:
+        """The same for all the claims that one printed figure gives."""
+        return self.document, self.block, self.cell, self.span
+
 
 class Subject(Model):
     """A product. Identity only: its figures are claims."""
 
     id: str = Field(description="The same for every spelling of the name.")
     name: str
+    aliases: tuple[str, ...] = Field((), description="Its other names in the documents.")
     kind: Literal["chip", "system", "family"] = "chip"
     vendor: str | None = None
     family: str | None = Field(None, description="The id of the family that it belongs to.")
@@ -51,6 +62,10 @@ class Figure(Quantity):
     claim: str | None = Field(None, description="The id of the claim, where the figure is one.")
     label: str = Field("", description="What the figure is, in a few words.")
     confidence: float | None = Field(None, description="That of the claim, where the figure is one.")
+
+    @property
+    def is_sure(self) -> bool:
+        return self.confidence is None or self.confidence >= SURE
 
 
 class Claim(Quantity):

@@ -5,8 +5,25 @@ from typing import Literal
 from pydantic import Field
 
 from .base import Model
+from .document import Box
 
 Action = Literal["confirm", "dismiss", "accept", "correct", "same", "different", "undo"]
+
+
+class Anchor(Model):
+    """A printed figure, by what no reader changes: its snapshot, its place and its value."""
+
+    value: str
+    unit: str
+    document: str | None = Field(None, description="Unknown for most decisions of the first release.")
+    page: int | None = None
+    line: int | None = None
+    box: Box | None = None
+    cell: tuple[int, int] | None = None
+    quote: str = ""
+    subject_id: str = Field("", description="This and the fields after it say how it was read then.")
+    metric: str = ""
+    qualifiers: dict[str, str] = Field(default_factory=dict)
 
 
 class Decision(Model):
@@ -21,5 +38,14 @@ class Decision(Model):
         description="What the reviewer gave: value, unit, subject, metric, a qualifier, the other subject.",
     )
     matched: dict[str, str] = Field(
-        default_factory=dict, description="What the target was, so that it can be found after an upgrade."
+        default_factory=dict, description="What the target was at the time, with its `summary`."
     )
+    anchors: tuple[Anchor, ...] = Field((), description="The figures that it is about.")
+    after: tuple[str, ...] | None = Field(
+        None,
+        description="The ids of the last decisions that its reviewer could see; null in the first release.",
+    )
+
+
+class StaleDecision(Decision):
+    why: str = Field(description="Why it is not applied.")

@@ -1,13 +1,15 @@
 """Everything read from one document, and that document's place among others."""
 
-from typing import Literal
+from collections import Counter
+from collections.abc import Callable
+from typing import Literal, NamedTuple, Self
 
 from pydantic import Field
 
 from .base import Model
 from .claim import Claim, Subject, Unplaced
 from .document import Format
-from .statement import Arithmetic, Comparison
+from .statement import Arithmetic, Comparison, judged_together
 
 Trust = Literal["full", "less", "none"]
 PublisherBy = Literal["given", "address", "notice", "contact", "voice", "name"]
@@ -51,6 +53,40 @@ class Extraction(Model):
     def topics(self) -> frozenset[tuple[str, str]]:
         """The id of each product that it states a figure of, with the figure's metric."""
         return frozenset((claim.subject_id, claim.metric) for claim in self.claims)
+
+
+class Contents(Model):
+    """Which products an extraction speaks of: enough to tell what it bears on, without its claims."""
+
+    subjects: tuple[Subject, ...] = ()
+    claims: dict[str, int] = Field(default_factory=dict, description="How many, by subject id.")
+    ties: tuple[tuple[str, ...], ...] = Field(
+        (), description="Subject ids that a count, a comparison or a sum sets against each other."
+    )
+
+    @classmethod
+    def of(cls, extraction: Extraction) -> Self:
+        subjects = {subject.id: subject for subject in extraction.subjects}
+        for claim in extraction.claims:
+            if claim.subject_id not in subjects:
+                subjects[claim.subject_id] = Subject(id=claim.subject_id, name=claim.subject)
+        owners: dict[str | None, str] = {claim.id: claim.subject_id for claim in extraction.claims}
+        sets = judged_together([*extraction.comparisons, *extraction.arithmetic])
+        ties = [{owners[f.claim] for each in own for f in each.figures if f.claim in owners} for own in sets]
+        ties += [{claim.subject_id, claim.part} for claim in extraction.claims if claim.part]
+        return cls(
+            subjects=tuple(subjects.values()),
+            claims=Counter(claim.subject_id for claim in extraction.claims),
+            ties=tuple(sorted({tuple(sorted(tie)) for tie in ties if len(tie) > 1})),
+        )
+
+
+class Held(NamedTuple):
+    """A document whose claims are loaded only when something asks for them."""
+
+    document: DocumentInfo
+    contents: Contents
+    load: Callable[[], Extraction]
 
 
 class Series(Model):

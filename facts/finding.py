@@ -5,13 +5,15 @@ from typing import Literal
 from pydantic import Field
 
 from .base import Model
-from .claim import Figure
+from .claim import SURE, Figure
 from .decision import Decision
 from .quantity import Quantity
 
 Kind = Literal["revision", "conflict", "rule", "incomparable"]
 Severity = Literal["error", "warning", "info"]
 Status = Literal["verified", "stated", "disputed", "superseded"]
+Standing = Literal["reviewer", "vendor", "third_party", "estimate", "less_trusted"]
+"""Who stands behind a value, the best first."""
 
 
 class Check(Model):
@@ -29,6 +31,8 @@ class Finding(Model):
     id: str
     kind: Kind
     severity: Severity
+    question: bool = Field(False, description="It may rest on a misreading, so it is no alarm.")
+    asks: str | None = Field(None, description="For a question, what a reviewer should look at.")
     rule: str
     subject: str
     subject_id: str = ""
@@ -44,10 +48,17 @@ class Finding(Model):
     facts: tuple[str, ...] = Field((), description="The ids of the facts that it concerns.")
     weight: int = Field(0, description="How much it matters; findings are listed heaviest first.")
     decision: Decision | None = None
+    disagreement: tuple[Decision, ...] = Field(
+        (), description="Decisions that contradict each other, so that none of them applies."
+    )
 
     @property
     def is_alarm(self) -> bool:
         return self.severity != "info"
+
+    @property
+    def level(self) -> Severity | Literal["question"]:
+        return "question" if self.question else self.severity
 
 
 class Fact(Quantity):
@@ -57,8 +68,14 @@ class Fact(Quantity):
     metric: str
     qualifiers: dict[str, str] = Field(default_factory=dict)
     status: Status
+    confidence: float = Field(1.0, description="That of its surest claim. From 0.9 on, it is sure.")
+    rank: Standing = Field("third_party", description="The best source that gives this value.")
     verified_by: tuple[str, ...] = ()
     claims: tuple[str, ...] = Field(description="The ids of its claims; the first gives the value.")
     checks: tuple[str, ...] = ()
     findings: tuple[str, ...] = ()
     reasons: tuple[str, ...] = Field((), description="Why it has this status, in sentences.")
+
+    @property
+    def is_sure(self) -> bool:
+        return self.confidence >= SURE

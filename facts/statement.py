@@ -1,5 +1,7 @@
 """What a document says about its own figures: comparisons and written-out arithmetic."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import Field
@@ -36,6 +38,10 @@ class Comparison(Model):
         default=(), description="The qualifiers in which it admits a mismatch."
     )
 
+    @property
+    def figures(self) -> list[Figure]:
+        return [operand.figure for operand in (*self.left, *self.right)]
+
 
 class Arithmetic(Model):
     """A written-out calculation."""
@@ -47,3 +53,19 @@ class Arithmetic(Model):
     rebased: bool = Field(
         False, description="The result names a sparsity or direction, so it may be doubled."
     )
+
+    @property
+    def figures(self) -> list[Figure]:
+        return [self.result, *self.operands]
+
+
+Statement = Comparison | Arithmetic
+
+
+def judged_together(statements: Sequence[Statement]) -> list[list[Statement]]:
+    """The stated results of one table bear on each other. Any other statement stands alone."""
+    sets: dict[object, list[Statement]] = defaultdict(list)
+    for number, each in enumerate(statements):
+        at = each.stated.evidence if isinstance(each, Comparison) and each.stated else None
+        sets[("table", at.block) if at and at.cell else number].append(each)
+    return list(sets.values())

@@ -77,6 +77,10 @@ class Vocabulary(Model):
     """Words that state how two figures relate. They play no part in reading the figures."""
     provenance: dict[str, tuple[str, ...]] = Field(default_factory=dict)
     """Words and hosts that tell who published a document."""
+    names: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """Words by which the spellings of one product's or publisher's name differ."""
+    forms: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    """Each form in which a chip is sold, and its other spellings."""
     vendors: dict[str, Vendor] = Field(default_factory=dict)
     products: dict[str, Product] = Field(default_factory=dict)
 

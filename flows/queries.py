@@ -8,16 +8,16 @@ from typing import NamedTuple
 from ..facts.claim import Subject
 from ..facts.errors import UsageError
 from ..facts.finding import Finding
+from ..facts.names import Names, find_subjects
 from ..facts.settings import calendar_date
 from ..facts.vocabulary import Vocabulary
 from ..reports.export import ExportedFact, export_facts
 from ..reports.history import HistoryResult, answer, trace
 from ..reports.selection import (
-    find_subjects,
+    by_publishers,
     hint,
     parse_selector,
     parse_statuses,
-    publisher_keys,
     select_facts,
 )
 from ..reports.wide import Layout, WideRow, absent_row, wide_table
@@ -49,7 +49,8 @@ class Named(NamedTuple):
 
 
 def name_subjects(names: Sequence[str], subjects: Sequence[Subject], vocabulary: Vocabulary) -> Named:
-    found = {name: find_subjects(name, subjects, vocabulary) for name in names}
+    spelling = Names(vocabulary)
+    found = {name: find_subjects(name, subjects, spelling) for name in names}
     return Named(
         list({subject.id: subject for own in found.values() for subject in own}.values()),
         {
@@ -180,5 +181,5 @@ class Workspace:
         cited = {claim.evidence.document for claim in claims}
         versions = results.versions(series={version.series for version in results.versions(document=cited)})
         entries = trace(claims, versions, results.documents(cited), self._store.snapshot_path)
-        publishers = publisher_keys(_listed(publisher), vocabulary)
+        publishers = by_publishers(_listed(publisher), vocabulary)
         return answer(entries, f"{subjects[0].name} {metric}", _period(as_of), publishers)

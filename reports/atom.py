@@ -18,7 +18,8 @@ def render_feed(
     feed_id: str,
     when: str,
 ) -> str:
-    """Newest first. `raised` gives the time at which each finding's id was first reported."""
+    """Newest first, without questions. `raised` says when each finding's id was first reported."""
+    findings = (finding for finding in findings if not finding.question)
     newest = sorted(findings, key=lambda finding: raised.get(finding.id, when), reverse=True)[:MOST_ENTRIES]
     places = {document.id: document.location for document in documents}
     feed = ElementTree.Element("feed", xmlns="http://www.w3.org/2005/Atom")

@@ -29,6 +29,7 @@ class ExportedFact(Fact):
         default=None, description="In an Office file: the sheet and cell, or the slide."
     )
     quote: str | None = None
+    reason: str = Field(default="", description="What the reading's confidence rests on.")
     estimated: bool = Field(default=False, description="The document gives the figure as an estimate.")
 
 
@@ -72,4 +73,4 @@ def _origin(claim: Claim, document: DocumentInfo | None) -> dict[str, Any]:
         "date": document.date or document.fetched,
         "snapshot": document.sha256,
     }
-    return {**place, **(source or {}), "estimated": claim.stance == "estimated"}
+    return {**place, **(source or {}), "reason": claim.reason, "estimated": claim.stance == "estimated"}

@@ -1,7 +1,7 @@
 """What each held version of each source said of one figure."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 
 from pydantic import Field
@@ -34,6 +34,7 @@ class HistoryEntry(Quantity):
     quote: str
     estimated: bool
     claim: str
+    confidence: float
     corrected_by: str | None = Field(description="The reviewer who corrected how the quote was read.")
 
 
@@ -59,7 +60,7 @@ def trace(
     entries = [
         HistoryEntry(
             **claim.quantity_fields(),
-            **claim.model_dump(include={"subject", "metric", "qualifiers"}),
+            **claim.model_dump(include={"subject", "metric", "qualifiers", "confidence"}),
             **claim.evidence.model_dump(include={"page", "line", "place", "quote"}),
             base_value=decimal_text(claim.magnitude),
             date=version.date,
@@ -95,10 +96,13 @@ def _dated(entry: HistoryEntry) -> str:
 
 
 def answer(
-    entries: Sequence[HistoryEntry], question: str, period: str | None, publishers: Collection[str]
+    entries: Sequence[HistoryEntry],
+    question: str,
+    period: str | None,
+    is_wanted: Callable[[str | None], bool],
 ) -> HistoryResult:
     """For a period: the versions dated in it, and those that still stood at its end. Never a later one."""
-    held = [e for e in entries if not publishers or (e.publisher or "").casefold() in publishers]
+    held = [e for e in entries if is_wanted(e.publisher)]
     if not held:
         whose = " from that publisher" if entries else ""
         return HistoryResult(entries=(), note=f"Nothing held{whose} states {question}.")

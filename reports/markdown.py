@@ -24,7 +24,7 @@ def document(*blocks: str) -> str:
 
 def _finding(finding: Finding, places: Places) -> list[str]:
     figures = [
-        f"- **{inert(figure.text)}**, {inert(wording.joined(figure.label, places.of(figure.evidence)))}\n"
+        f"- **{inert(figure.text)}**, {inert(wording.about(figure, places.of(figure.evidence)))}\n"
         f"  > “{inert(figure.evidence.quote)}”"
         for figure in finding.figures
     ]
@@ -33,7 +33,7 @@ def _finding(finding: Finding, places: Places) -> list[str]:
         for label, lines in wording.remarks(finding)
     ]
     return [
-        f"### {finding.severity.capitalize()}: {inert(finding.summary)}",
+        f"### {finding.level.capitalize()}: {inert(finding.summary)}",
         inert(f"Kind {finding.kind}, rule {finding.rule}, id {finding.id}."),
         "\n".join(figures + remarks),
     ]

@@ -7,7 +7,7 @@ from pydantic import ConfigDict, Field
 from ..facts.analysis import Analysis
 from ..facts.base import Model
 from ..facts.claim import Claim, Subject, Unplaced
-from ..facts.decision import Decision
+from ..facts.decision import StaleDecision
 from ..facts.extraction import DocumentInfo
 from ..facts.finding import Check, Fact, Finding
 from ..facts.news import News, SourceHealth
@@ -53,7 +53,7 @@ class FindingsResult(Output):
 
     findings: tuple[Finding, ...]
     documents: tuple[DocumentInfo, ...]
-    stale_decisions: tuple[Decision, ...] = Field(description="Decisions that no longer match anything.")
+    stale_decisions: tuple[StaleDecision, ...] = Field(description="Decisions that are not applied, and why.")
 
 
 class RunResult(Output):

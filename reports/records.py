@@ -62,6 +62,8 @@ def claims_full(claims: Iterable[Claim], places: Places, vocabulary: Vocabulary)
             "line",
             "quote",
             "place",
+            "confidence",
+            "reason",
         ),
         [
             (
@@ -70,6 +72,7 @@ def claims_full(claims: Iterable[Claim], places: Places, vocabulary: Vocabulary)
                 *_quantity_cells(claim),
                 *(claim.stance, places.location(claim.evidence.document)),
                 *(claim.evidence.page, claim.evidence.line, claim.evidence.quote, claim.evidence.place),
+                *(claim.confidence, claim.reason),
             )
             for claim in claims
         ],
@@ -78,7 +81,18 @@ def claims_full(claims: Iterable[Claim], places: Places, vocabulary: Vocabulary)
 
 def facts_full(facts: Iterable[ExportedFact], vocabulary: Vocabulary) -> Rows:
     qualifiers = _qualifier_columns(vocabulary)
-    origin = ("publisher", "date", "source", "page", "line", "quote", "snapshot", "place")
+    origin = (
+        "publisher",
+        "date",
+        "source",
+        "page",
+        "line",
+        "quote",
+        "snapshot",
+        "place",
+        "confidence",
+        "rank",
+    )
     return Rows(
         (
             "id",
@@ -121,14 +135,26 @@ def findings_full(findings: Iterable[Finding], places: Places) -> Rows:
                 "; ".join(f"{f.text} ({places.of(f.evidence)})" for f in finding.figures[2:]),
                 "; ".join(finding.working),
                 finding.decision and finding.decision.action,
+                finding.asks,
+                min((f.confidence for f in finding.figures if f.confidence is not None), default=None),
             )
         )
-    return Rows((*heading, *sides, "other_figures", "arithmetic", "decision"), rows)
+    return Rows((*heading, *sides, "other_figures", "arithmetic", "decision", "question", "confidence"), rows)
 
 
 def history_full(entries: Iterable[HistoryEntry]) -> Rows:
     when = ("date", "dated_by", "until", "subject", "metric")
-    origin = ("publisher", "source", "page", "line", "quote", "snapshot", "corrected_by", "place")
+    origin = (
+        "publisher",
+        "source",
+        "page",
+        "line",
+        "quote",
+        "snapshot",
+        "corrected_by",
+        "place",
+        "confidence",
+    )
     return Rows(
         (*when, "basis", *QUANTITY_COLUMNS, *origin),
         [

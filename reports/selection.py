@@ -1,12 +1,12 @@
-"""What a user means by a product's name or by `compute:bf16:dense`, and the facts that fit."""
+"""What a user means by `compute:bf16:dense`, and the facts that fit."""
 
 import difflib
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from ..facts.claim import Subject
 from ..facts.errors import UsageError
+from ..facts.names import Names
 from ..facts.vocabulary import Vocabulary
 from .export import ExportedFact
 
@@ -72,29 +72,11 @@ def _key(name: str) -> str:
     return "".join(_LETTERS_AND_DIGITS.findall(name.casefold()))
 
 
-def _without_vendor(name: str, vocabulary: Vocabulary, subjects: Iterable[Subject]) -> str:
-    makers = [(own, *vendor.aliases, *vendor.brands) for own, vendor in vocabulary.vendors.items()]
-    makers.append(tuple(subject.vendor for subject in subjects if subject.vendor))
-    noise = {word for names in makers for name in names for word in name.casefold().split()}
-    return " ".join(word for word in name.split() if word.casefold() not in noise)
-
-
-def find_subjects(name: str, subjects: Collection[Subject], vocabulary: Vocabulary) -> list[Subject]:
-    """The product with this name, id or alias, in any spelling. Never its family or its variants."""
-    for key in (_key(name), _key(_without_vendor(name, vocabulary, subjects))):
-        keys = {key} | {
-            _key(own) for own, product in vocabulary.products.items() if key in map(_key, product.aliases)
-        }
-        if found := [s for s in subjects if s.id == name or _key(s.name) in keys or _key(s.id) in keys]:
-            return found
-    return []
-
-
-def publisher_keys(names: Iterable[str], vocabulary: Vocabulary) -> set[str]:
-    """Each name in any letter case, and the vendor whose alias it is."""
-    keys = {name.casefold() for name in names}
-    vendors = vocabulary.vendors.items()
-    return keys | {own.casefold() for own, v in vendors if keys & {alias.casefold() for alias in v.aliases}}
+def by_publishers(wanted: Iterable[str], vocabulary: Vocabulary) -> Callable[[str | None], bool]:
+    """Tells whether a publisher is one of these, in any spelling. Without any, every one is."""
+    names = Names(vocabulary)
+    companies = set(map(names.company, wanted))
+    return lambda publisher: not companies or names.company(publisher or "") in companies
 
 
 def parse_statuses(statuses: Iterable[str]) -> set[str]:
@@ -116,12 +98,12 @@ def select_facts(
 ) -> list[ExportedFact]:
     """The facts that pass every filter. Within one filter, any value will do."""
     selectors = [parse_selector(metric, vocabulary) for metric in metrics]
-    wanted, stated_by = parse_statuses(statuses), publisher_keys(publishers, vocabulary)
+    wanted, stated_by = parse_statuses(statuses), by_publishers(publishers, vocabulary)
     return [
         fact
         for fact in facts
         if fact.status in wanted
         and (subject_ids is None or fact.subject_id in subject_ids)
         and (not selectors or any(selector.matches(fact.metric, fact.qualifiers) for selector in selectors))
-        and (not stated_by or any(name.casefold() in stated_by for name in fact.publishers))
+        and any(map(stated_by, fact.publishers or (None,)))
     ]

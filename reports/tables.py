@@ -8,7 +8,7 @@ from ..facts.claim import Claim, Unplaced
 from ..facts.finding import Check
 from .export import ExportedFact
 from .wide import Layout, WideCell, WideRow
-from .wording import basis, joined, position
+from .wording import basis, joined, position, sureness
 
 
 class Rows(NamedTuple):
@@ -18,13 +18,14 @@ class Rows(NamedTuple):
 
 def claims_brief(claims: Iterable[Claim]) -> Rows:
     return Rows(
-        ("Product", "Metric", "Basis", "Value", "Place", "Quote"),
+        ("Product", "Metric", "Basis", "Value", "Confidence", "Place", "Quote"),
         [
             (
                 claim.subject,
                 claim.metric,
                 basis(claim.qualifiers),
                 claim.text if claim.stance == "asserted" else f"{claim.text} ({claim.stance})",
+                sureness(claim.confidence, claim.reason),
                 position(claim.evidence),
                 _around_figure(claim),
             )
@@ -65,10 +66,20 @@ def facts_brief(facts: Sequence[ExportedFact], with_ids: bool = True) -> Rows:
     """An id is of use only where there is a workspace to look it up in."""
     folder = _shared_folder([fact.source for fact in facts if fact.source])
     return Rows(
-        ("Product", "Metric", "Basis", "Value", "Status", *(["Id"] if with_ids else []), "Source"),
+        (
+            "Product",
+            "Metric",
+            "Basis",
+            "Value",
+            "Status",
+            "Confidence",
+            *(["Id"] if with_ids else []),
+            "Source",
+        ),
         [
             (
                 *(fact.subject, fact.metric, basis(fact.qualifiers), fact.text, fact.status),
+                sureness(fact.confidence),
                 *([fact.id] if with_ids else []),
                 joined((fact.source or "").removeprefix(folder), position(fact)),
             )

@@ -23,6 +23,7 @@ from .wording import Places
 COLOURS = {
     "error": "red",
     "warning": "yellow",
+    "question": "magenta",
     "info": "cyan",
     "verified": "green",
     "disputed": "red",
@@ -104,7 +105,7 @@ def quote_view(evidence: Evidence, indent: int = 4) -> RenderableType:
 
 
 def figure_view(figure: Figure, places: Places) -> RenderableType:
-    about = wording.joined(figure.label, places.of(figure.evidence))
+    about = wording.about(figure, places.of(figure.evidence))
     head = Text.assemble((plain(figure.text), "bold"), "  ", (plain(about), "dim"))
     return Group(_indented(head, 2), quote_view(figure.evidence))
 
@@ -117,7 +118,7 @@ def _remark_view(label: str, lines: Sequence[str]) -> RenderableType:
 
 def finding_view(finding: Finding, places: Places) -> RenderableType:
     head = Text.assemble(
-        (finding.severity.upper(), f"bold {COLOURS[finding.severity]}"),
+        (finding.level.upper(), f"bold {COLOURS[finding.level]}"),
         (plain(f"  {finding.kind}  {finding.id}"), "dim"),
     )
     return Group(
@@ -130,12 +131,24 @@ def finding_view(finding: Finding, places: Places) -> RenderableType:
 
 
 def findings_view(findings: Sequence[Finding], documents: Iterable[DocumentInfo]) -> RenderableType:
-    """Alarms and unlike comparisons with their evidence; other notes on a line each."""
+    """Alarms and unlike comparisons with their evidence; questions and other notes on a line each."""
     places = Places(documents)
-    brief = [f for f in findings if not f.is_alarm and f.kind != "incomparable"]
-    full = [finding_view(f, places) for f in findings if f.is_alarm or f.kind == "incomparable"]
-    rows = [(f.id, f.kind, f.summary + (f" [{f.decision.action}]" if f.decision else "")) for f in brief]
-    return Group(*full, *([section("Notes", table(("Id", "Kind", "Note"), rows))] if rows else []))
+    parts, questions, notes = [], [], []
+    for each in findings:
+        mark = (
+            f" [{each.decision.action}]"
+            if each.decision
+            else " [reviewers disagree]" * bool(each.disagreement)
+        )
+        if each.question:
+            questions.append((each.id, each.kind, f"{each.summary}. {each.asks}{mark}"))
+        elif each.is_alarm or each.kind == "incomparable":
+            parts.append(finding_view(each, places))
+        else:
+            notes.append((each.id, each.kind, each.summary + mark))
+    for noun, rows in (("Question", questions), ("Note", notes)):
+        parts += [section(f"{noun}s", table(("Id", "Kind", noun), rows))] if rows else []
+    return Group(*parts)
 
 
 def _not_read_view(analysis: Analysis) -> list[RenderableType]:

@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from fractions import Fraction
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 from pydantic import Field
 
 from ..facts.base import Model
 from ..facts.claim import Subject
 from ..facts.errors import UsageError
-from ..facts.finding import Status
+from ..facts.finding import Standing, Status
 from ..facts.quantity import decimal_text
 from ..facts.vocabulary import Vocabulary, read_toml
 from .export import ExportedFact
@@ -45,6 +45,7 @@ class WideCell(Model):
     halved: bool = Field(default=False, description="`value` is half of the sparse figure in `printed`.")
     fact: str | None = None
     status: Status | None = None
+    confidence: float | None = None
     source: str | None = None
 
 
@@ -138,10 +139,26 @@ def _cell(
     attempts = [(selector, False) for selector in selectors]
     if halve_sparse:
         attempts += [(_sparse(s), True) for s in selectors if s.qualifiers.get("sparsity") == "dense"]
+    unsure = None
     for selector, halved in attempts:
-        if candidates := [fact for fact in usable if _answers(fact, selector)]:
-            return _chosen(candidates, selectors[0], halved)
-    return WideCell(gap=_absence(facts, selectors))
+        if candidates := [f for f in usable if _answers(f, selector) and not _is_likely_sparse(f, facts)]:
+            cell = _chosen(candidates, selectors[0], halved)
+            if any(fact.is_sure for fact in candidates):
+                return cell
+            unsure = unsure or cell
+    return unsure or WideCell(gap=_absence(facts, selectors))
+
+
+def _is_likely_sparse(fact: ExportedFact, facts: Sequence[ExportedFact]) -> bool:
+    """It does not say, and is twice the figure that is stated as dense."""
+    if fact.metric != "compute" or "sparsity" in fact.qualifiers or fact.rank == "reviewer":
+        return False
+    dense = {"format": fact.qualifiers.get("format"), "sparsity": "dense"}.items()
+    return any(
+        dense <= f.qualifiers.items() and fact.interval.overlaps(f.interval.scaled(2))
+        for f in facts
+        if f.is_sure
+    )
 
 
 def _sparse(selector: Selector) -> Selector:
@@ -163,30 +180,35 @@ def _listed(facts: Sequence[ExportedFact], word: str = ", ") -> str:
     return word.join([*shown][:MOST_NEAR_MISSES]) + (", …" if len(shown) > MOST_NEAR_MISSES else "")
 
 
-def _is_outranked(fact: ExportedFact, rivals: Sequence[ExportedFact]) -> bool:
-    """It contradicts an undisputed fact, which therefore has better evidence or a reviewer's word."""
-    return fact.status == "disputed" and any(
-        rival.status != "disputed"
-        and all(rival.qualifiers.get(name, value) == value for name, value in fact.qualifiers.items())
-        and not rival.interval.overlaps(fact.interval)
-        for rival in rivals
-    )
+def _contradicts(fact: ExportedFact, rival: ExportedFact) -> bool:
+    is_alike = all(rival.qualifiers.get(name, value) == value for name, value in fact.qualifiers.items())
+    return is_alike and not rival.interval.overlaps(fact.interval)
+
+
+def _best_sourced(facts: Sequence[ExportedFact]) -> list[ExportedFact]:
+    """Those of the best rank. Of two rivals there, an undisputed one has a law or a later date behind it."""
+    rank = min((fact.rank for fact in facts), key=get_args(Standing).index)
+    best = [fact for fact in facts if fact.rank == rank]
+    firm = [fact for fact in best if fact.status != "disputed"]
+    return [fact for fact in best if fact in firm or not any(_contradicts(fact, rival) for rival in firm)]
 
 
 def _chosen(fitting: list[ExportedFact], asked: Selector, halved: bool) -> WideCell:
-    outranked = [fact for fact in fitting if _is_outranked(fact, fitting)]
-    candidates = [fact for fact in fitting if fact not in outranked]
-    if any(fact.status == "disputed" for fact in candidates):
-        return WideCell(gap=f"disputed ({_listed(candidates, ' against ')})", status="disputed")
-    figures = [fact for fact in candidates if not fact.bound]
-    if not figures:
-        return WideCell(gap=f"only a bound is stated ({_listed(candidates)})")
+    sure = [fact for fact in fitting if fact.is_sure]
+    if not sure:
+        return WideCell(gap=f"only an unsure reading ({_listed(fitting)})")
+    if all(fact.bound for fact in sure):
+        return WideCell(gap=f"only a bound is stated ({_listed(sure)})")
+    figures = _best_sourced([fact for fact in sure if not fact.bound])
+    if any(fact.status == "disputed" for fact in figures):
+        return WideCell(gap=f"disputed ({_listed(figures, ' against ')})", status="disputed")
     best = min(figures, key=lambda f: (f.status != "verified", f.estimated, f.approximate, f.last_place))
     if not all(f.dimension == best.dimension and f.interval.overlaps(best.interval) for f in figures):
         return WideCell(gap=f"several figures fit ({_listed(figures)})")
     notes = _caveats(best, asked, halved)
-    if outranked:
-        notes.append(f"preferred to the disputed {_listed(outranked)}")
+    if outranked := [fact for fact in sure if fact not in figures and _contradicts(fact, best)]:
+        disputed = "the disputed " * all(fact.status == "disputed" for fact in outranked)
+        notes.append(f"preferred to {disputed}{_listed(outranked)}")
     return WideCell(
         value=decimal_text(best.magnitude * (Fraction(1, 2) if halved else 1)),
         unit=best.base_unit,
@@ -195,6 +217,7 @@ def _chosen(fitting: list[ExportedFact], asked: Selector, halved: bool) -> WideC
         halved=halved,
         fact=best.id,
         status=best.status,
+        confidence=best.confidence,
         source=best.source,
     )
 
@@ -214,6 +237,7 @@ def _caveats(fact: ExportedFact, asked: Selector, halved: bool) -> list[str]:
         f"the top of {fact.text}": fact.low is not None,
         "approximate": fact.approximate,
         "an estimate": fact.estimated,
+        "from a source with less trust": fact.rank == "less_trusted",
     }
     return [caveat for caveat, applies in caveats.items() if applies]
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol
 
 from ..facts.analysis import Analysis
-from ..facts.claim import Claim, Evidence, Unplaced
+from ..facts.claim import SURE, Claim, Evidence, Figure, Unplaced, shown_confidence
+from ..facts.decision import Decision
 from ..facts.extraction import DocumentInfo
 from ..facts.finding import Finding
 from ..facts.news import News
@@ -48,6 +49,24 @@ def joined(*parts: str | None) -> str:
     return ", ".join(part for part in parts if part)
 
 
+def sureness(confidence: float | None, reason: str = "") -> str:
+    """Such as "0.97", or "0.62 (unsure: no label)". Nothing for a figure that is no claim."""
+    if confidence is None:
+        return ""
+    return shown_confidence(confidence) + (
+        "" if confidence >= SURE else f" (unsure{reason and ': '}{reason})"
+    )
+
+
+def about(figure: Figure, place: str) -> str:
+    confidence = sureness(figure.confidence)
+    return joined(figure.label, place, confidence and f"confidence {confidence}")
+
+
+def decided(decision: Decision) -> str:
+    return f"{decision.action} by {decision.who}, {decision.when}: {decision.reason}"
+
+
 class Places:
     """Says where evidence stands. Versions that share a location are told apart by date and hash."""
 
@@ -70,16 +89,15 @@ class Places:
 
 def remarks(finding: Finding) -> list[tuple[str, Sequence[str]]]:
     """What a finding says below its figures: labels, each with its lines."""
-    decision = finding.decision
     parts: dict[str, Sequence[str]] = {
+        "Question": [finding.asks] if finding.asks else [],
         "Arithmetic": finding.working,
         "Likely cause": [finding.cause] if finding.cause else [],
         "Other figures": finding.support,
         "Rests on the old value": finding.dependents,
         "Assumes": finding.assumptions,
-        "Decided": [f"{decision.action} by {decision.who}, {decision.when}: {decision.reason}"]
-        if decision
-        else [],
+        "Decided": [decided(finding.decision)] if finding.decision else [],
+        "Reviewers disagree": list(map(decided, finding.disagreement)),
     }
     return [(label, lines) for label, lines in parts.items() if lines]
 
@@ -114,8 +132,18 @@ def not_read(analysis: Analysis) -> list[tuple[str, str]]:
 
 
 def tally(findings: Sequence[Finding]) -> str:
-    alarms = sum(finding.is_alarm for finding in findings)
-    return f"{counted(alarms, 'alarm')}, {counted(len(findings) - alarms, 'note')}"
+    alarms, questions = sum(f.is_alarm for f in findings), sum(f.question for f in findings)
+    return counted_findings(alarms, questions, len(findings) - alarms - questions)
+
+
+def counted_findings(alarms: int, questions: int, notes: int) -> str:
+    asked = counted(questions, "question") if questions else None
+    return joined(counted(alarms, "alarm"), asked, counted(notes, "note"))
+
+
+def counted_claims(claims: Sequence[Claim]) -> str:
+    unsure = sum(not claim.is_sure for claim in claims)
+    return counted(len(claims), "claim") + (f" ({unsure:,} unsure)" if unsure else "")
 
 
 def verdict(analysis: Analysis) -> str:
@@ -126,7 +154,7 @@ def verdict(analysis: Analysis) -> str:
     held = sum(check.outcome != "fails" for check in analysis.checks)
     line = (
         f"{tally([finding for finding in analysis.findings if not finding.decision])}. "
-        f"{counted(len(analysis.claims), 'claim')} "
+        f"{counted_claims(analysis.claims)} "
         f"from {counted(len(analysis.documents) - unchecked, 'document')}; "
         f"{held:,} of {counted(len(analysis.checks), 'check')} hold."
     )
@@ -137,7 +165,7 @@ def harvest(analysis: Analysis) -> str:
     """One line for what was extracted."""
     read = sum(not document.error for document in analysis.documents)
     return (
-        f"{counted(len(analysis.claims), 'claim')} and {counted(len(analysis.unplaced), 'unplaced figure')} "
+        f"{counted_claims(analysis.claims)} and {counted(len(analysis.unplaced), 'unplaced figure')} "
         f"from {counted(read, 'document')}."
     )
 

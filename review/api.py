@@ -1,6 +1,6 @@
 """The read-only HTTP API. It gives the same objects as the commands' `--format json`, a page at a time."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import Field
@@ -131,7 +131,9 @@ def facts(
     )
 
 
-@router.get("/findings", dependencies=_takes("subject", "state", "severity", "kind", "limit", "offset"))
+@router.get(
+    "/findings", dependencies=_takes("subject", "state", "severity", "kind", "question", "limit", "offset")
+)
 def findings(
     desk: AtDesk,
     window: InWindow,
@@ -141,12 +143,14 @@ def findings(
         tuple[Severity, ...], Query(description="error, warning or info. May be repeated.")
     ] = (),
     kind: Annotated[tuple[Kind, ...], Query(description="revision, conflict, rule or incomparable.")] = (),
+    question: Annotated[bool | None, Query(description="true for questions only, false for none.")] = None,
 ) -> FindingsPage:
     """Findings, weightiest first, with the documents that they cite."""
     page = desk.results.findings(
         state=state,
         subject_id=_subject_ids(desk, subject),
         severity=severity or None,
+        level={None: None, True: "question", False: get_args(Severity)}[question],
         kind=kind or None,
         limit=window.limit,
         offset=window.offset,

@@ -10,7 +10,7 @@ from ..facts.finding import Fact
 from ..reports.html.view import View
 
 if TYPE_CHECKING:
-    from ..rules.schema import Bases
+    from ..rules.rulebook.schema import Bases
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Row:
 
     def share(self, fact: Fact) -> float | None:
         """Of the row's largest figure, where a bar would be a fair picture."""
-        settled = [each for cell in self.cells for each in cell if each.status != "disputed"]
+        settled = [each for cell in self.cells for each in cell if each.status != "disputed" and each.is_sure]
         like = [each for each in settled if each.dimension == fact.dimension and each.magnitude > 0]
         if self.unlike or fact not in like or not _is_shared(like):
             return None

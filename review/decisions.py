@@ -45,7 +45,7 @@ def _correct(desk: Desk, form: QueryParams, given: dict[str, str]) -> Response:
     as_read = _fields(claim)
     changed = {name: text for name, text in given.items() if text != as_read.get(name, "")}
     try:
-        if not changed:
+        if not changed and claim.is_sure:
             raise UsageError("nothing was changed")
         return _record(desk, form, "correct", changed)
     except UsageError as error:
@@ -100,7 +100,7 @@ def _choices(claim: Claim, vocabulary: Vocabulary) -> dict[str, list[str]]:
 @router.get("/decisions")
 def log(desk: AtDesk, page: PageNumber = 1) -> Response:
     every = desk.store.decisions.read()
-    stale = {made.id for made in desk.results.stale_decisions()}
+    stale = {made.id: made.why for made in desk.results.stale_decisions()}
     listed = sorted(
         (made for made in reversed(every) if made.action != "undo"), key=lambda m: m.id not in stale
     )

@@ -12,7 +12,13 @@ from .forms import local_address
 
 router = APIRouter()
 
-SEVERITIES = {"alarms": "Alarms", "error": "Errors", "warning": "Warnings", "info": "Notes"}
+SEVERITIES = {
+    "alarms": "Alarms",
+    "error": "Errors",
+    "warning": "Warnings",
+    "question": "Questions",
+    "info": "Notes",
+}
 
 
 @router.get("/")
@@ -29,7 +35,7 @@ def queue(
     """`at` is a row, not a finding: once that finding is decided, the next one stands there."""
     found = desk.results.findings(
         state=state,
-        severity=("error", "warning") if severity == "alarms" else severity or None,
+        level=("error", "warning") if severity == "alarms" else severity or None,
         kind=kind or None,
         subject_id=product or None,
         search=q,
@@ -84,4 +90,5 @@ def _detail(desk: Desk, finding: Finding) -> dict[str, Any]:
 def _rivals(finding: Finding) -> set[str | None]:
     """The claims of which a reviewer can accept one: two values for one figure, or the figure under test."""
     contested = {"revision": 2, "conflict": 2, "rule": 1, "incomparable": 0}[finding.kind]
+    contested = len(finding.figures) if finding.rule == "many-clashes" else contested
     return {figure.claim for figure in finding.figures[:contested]} - {None}

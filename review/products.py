@@ -13,7 +13,7 @@ from ..flows.workspace import analyse
 from ..reports.data import to_csv
 from ..reports.records import facts_full
 from .comparison import compare
-from .desk import PAGE_SIZE, AtDesk, Desk, PageNumber, Paging, only
+from .desk import PAGE_SIZE, AtDesk, Desk, PageNumber, Paging, link, only
 
 router = APIRouter()
 
@@ -35,8 +35,8 @@ RELATIONS = {
 def products(desk: AtDesk, q: str = "", page: PageNumber = 1) -> Response:
     statuses = desk.results.fact_counts(None)
     # A name without facts, such as a family that is only mentioned, is listed only when searched for.
-    listed = None if q else {subject for subject, _ in statuses}
-    found = desk.results.subjects(ids=listed, search=q, limit=PAGE_SIZE, offset=(page - 1) * PAGE_SIZE)
+    listed = _searched(desk, q) if q.strip() else {subject for subject, _ in statuses}
+    found = desk.results.subjects(ids=listed, limit=PAGE_SIZE, offset=(page - 1) * PAGE_SIZE)
     ids = [subject.id for subject in found.items]
     alarms = desk.results.findings(state="open", severity=("error", "warning"), subject_id=ids).items
     return desk.page(
@@ -50,10 +50,20 @@ def products(desk: AtDesk, q: str = "", page: PageNumber = 1) -> Response:
     )
 
 
+def _searched(desk: Desk, words: str) -> set[str]:
+    """The products with these words in a name, and the one that they name in any spelling."""
+    named = name_subjects([words], desk.results.subjects().items, desk.vocabulary).subjects
+    return {subject.id for subject in (*named, *desk.results.subjects(search=words).items)}
+
+
 @router.get("/products/{id:path}")
 def product(desk: AtDesk, id: str, page: PageNumber = 1) -> Response:
     results = desk.results
     found = results.subjects(ids=id).items
+    if not found and (named := name_subjects([id], results.subjects().items, desk.vocabulary).subjects):
+        return RedirectResponse(
+            desk.address(link("product", named[0].id), done=desk.request.query_params.get("done")), 303
+        )
     if not found and (done := desk.request.query_params.get("done")):
         return RedirectResponse(desk.address("/products", done=done), 303)
     subject = only(found, "product")

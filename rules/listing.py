@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import Literal
 
 from ..facts.base import Model
-from .comparisons import RULES as COMPARISONS
-from .formulas import Formula
+from .checks.comparisons import RULES as COMPARISONS
+from .checks.equations.trials import equation_text
 from .rulebook import Rulebook
-from .schema import Variable
-from .trials import equation_text
+from .rulebook.formulas import Formula
+from .rulebook.schema import Variable
 from .wording import noun
 
 _SCOPES = {"accelerator": "of its accelerator", "part": "of the counted part", "peer": "of a like product"}
@@ -17,14 +17,15 @@ BUILT_IN = {
     "same-figure": ("Two statements of one figure agree", "a = b"),
     "same-label": ("Two statements of one value agree on its qualifiers", "basis of a = basis of b"),
     "unit-fits": (
-        "Integer formats are counted in OPS, floating-point ones in FLOPS",
-        "unit = unit of format",
+        "A unit measures its metric, and integer formats are counted in OPS",
+        "unit = unit of metric",
     ),
     "family-figure": ("A family's figure matches one of its members", "family = some member"),
     "changed": ("A figure keeps its value from one version to the next", "old = new"),
     "requalified": ("A figure keeps its sparsity, direction and other qualifiers", "old basis = new basis"),
     "later-document": ("A vendor's later document keeps the figure of its earlier one", "old = new"),
     "quoted-old": ("A figure quoted as old is a revision if today's differs", "old = new"),
+    "many-clashes": ("Many clashes in one place are one question about the reading", "clashes < agreements"),
 }
 """Checks that are code, since they pair claims instead of computing with them."""
 

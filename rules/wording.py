@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from ..facts.claim import Claim
+from ..facts.claim import Claim, shown_confidence
 from ..facts.vocabulary import Vocabulary
 
 _IN_CAPITALS = ("l1", "l2", "l3", "sram", "cpu", "nic", "io")
@@ -27,9 +27,20 @@ def figure_label(claim: Claim, vocabulary: Vocabulary) -> str:
     return f"{claim.subject} {metric_text(claim.metric, claim.qualifiers, vocabulary)}"
 
 
-def listed(words: Iterable[str], most: int = 4) -> str:
+def listed(words: Iterable[str], most: int = 4, word: str = "and") -> str:
     """Such as "a, b and c", or "a, b and 7 more"."""
     distinct = list(dict.fromkeys(words))
     if len(distinct) > most:
         distinct[most - 1 :] = [f"{len(distinct) - most + 1} more"]
-    return " and ".join(filter(None, [", ".join(distinct[:-1]), *distinct[-1:]]))
+    return f" {word} ".join(filter(None, [", ".join(distinct[:-1]), *distinct[-1:]]))
+
+
+def file_name(location: str) -> str:
+    """The last part of an address or a path."""
+    return location.rstrip("/").replace("\\", "/").rpartition("/")[2]
+
+
+def confidence_text(claim: Claim) -> str:
+    return f"a confidence of {shown_confidence(claim.confidence)}" + (
+        f": {claim.reason}" if claim.reason else ""
+    )

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from ..facts.base import Model, digest
 from ..facts.errors import WorkspaceError
-from ..facts.extraction import DocumentInfo, Extraction
+from ..facts.extraction import Contents, DocumentInfo, Extraction
 from .files import replace_file
 
 PLACE_AND_DOUBT = {"id", "evidence", "confidence", "reason"}
@@ -22,6 +22,7 @@ class Summary(Model):
     claims: int
     topics: frozenset[tuple[str, str]]
     says: str = Field(description="The same for documents with the same claims, wherever those stand.")
+    contents: Contents
 
     @classmethod
     def of(cls, extraction: Extraction) -> "Summary":
@@ -31,6 +32,7 @@ class Summary(Model):
             claims=len(extraction.claims),
             topics=extraction.topics,
             says=digest(says),
+            contents=Contents.of(extraction),
         )
 
 

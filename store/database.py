@@ -2,38 +2,51 @@
 
 import sqlite3
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from ..facts.analysis import Analysis
-from ..facts.case import Case
+from ..facts.analysis import Part, Tally, Update, sort_key
 from ..facts.errors import WorkspaceError
 from ..facts.fetch import Version
-from ..facts.finding import Fact, Finding
 from ..facts.news import SourceHealth
 from .files import plain_errors
 
-SCHEMA_VERSION = 4
+SCHEMA_VERSION = 5
 BUSY_SECONDS = 120
 
-# Rows are inserted in the analysis's order, so `ORDER BY rowid` is that order, within any index too.
-RESULT_TABLES = {
-    "documents": ("id",),
-    "versions": ("document", "series"),
-    "subjects": ("id", "name"),
-    "claims": ("id", "subject_id", "document"),
-    "unplaced": ("document",),
-    "checks": ("id",),
-    "findings": ("id", "subject_id", "kind", "severity", "state", "text"),
-    "facts": ("id", "subject_id", "metric", "status"),
-    "cases": ("subject_id", "metric"),
-    "stale_decisions": (),
-    "health": (),
-    "counts": ("state", "severity"),
-    "basis": (),
+# Each row of an analysis has its `part`, by which it is replaced, and its `place` in the analysis's order.
+COLUMNS: dict[str, dict[str, Callable[[Any], object]]] = {
+    "documents": {"id": attrgetter("id")},
+    "subjects": {"id": attrgetter("id"), "text": lambda s: _searched(s.id, s.name, *s.aliases, s.vendor)},
+    "claims": {
+        "id": attrgetter("id"),
+        "subject_id": attrgetter("subject_id"),
+        "document": attrgetter("evidence.document"),
+    },
+    "unplaced": {"document": attrgetter("evidence.document")},
+    "checks": {"id": attrgetter("id")},
+    "findings": {
+        **{name: attrgetter(name) for name in ("id", "subject_id", "kind", "severity", "level")},
+        "state": lambda finding: "decided" if finding.decision else "open",
+        "text": lambda f: _searched(f.id, f.subject, f.rule, f.summary, f.cause),
+    },
+    "facts": {name: attrgetter(name) for name in ("id", "subject_id", "metric", "status")},
+    "stale_decisions": {},
 }
+OTHER_TABLES = """
+    CREATE TABLE parts (key PRIMARY KEY, maker, json);
+    CREATE TABLE versions (document, series, place, json);
+    CREATE INDEX versions_document ON versions (document);
+    CREATE INDEX versions_series ON versions (series);
+    CREATE TABLE health (place, json);
+    CREATE TABLE counts (state, level, number);
+    CREATE TABLE basis (json);
+    CREATE INDEX findings_counted ON findings (state, level);
+    CREATE INDEX findings_queue ON findings (state, place)
+"""
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -92,10 +105,12 @@ class Database:
             for suffix in () if self.is_in_memory else ("-journal", ""):
                 Path(f"{self.path}{suffix}").unlink(missing_ok=True)
         with self.connect() as connection:
-            for table, columns in RESULT_TABLES.items():
-                connection.execute(f"CREATE TABLE {table} ({', '.join((*columns, 'json'))})")
-                for column in (column for column in columns if column != "text"):
+            for table, columns in COLUMNS.items():
+                connection.execute(f"CREATE TABLE {table} ({', '.join((*columns, 'part', 'place', 'json'))})")
+                for column in {*columns, "part", "place"} - {"text", "state"}:
                     connection.execute(f"CREATE INDEX {table}_{column} ON {table} ({column})")
+            for statement in OTHER_TABLES.split(";"):
+                connection.execute(statement)
             connection.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
 
     def basis(self) -> str | None:
@@ -104,75 +119,59 @@ class Database:
             row = connection.execute("SELECT json FROM basis").fetchone()
         return row[0] if row else None
 
+    def tallies(self, maker: str) -> dict[str, Tally]:
+        """Of the stored parts that `maker` made: one release, with one set of words and rules."""
+        with self.connect() as connection:
+            rows = connection.execute("SELECT key, json FROM parts WHERE maker = ?", [maker])
+            return {key: Tally.model_validate_json(text) for key, text in rows}
+
     def save(
         self,
         basis: str,
-        analysis: Analysis,
-        cases: Sequence[Case],
+        maker: str,
+        update: Update,
         versions: Sequence[Version],
         health: Sequence[SourceHealth],
-    ) -> None:
-        """Replace the stored analysis, all of it or nothing."""
-        rows: dict[str, list[tuple[Any, ...]]] = {
-            "documents": [(d.id, d) for d in analysis.documents],
-            "versions": [(v.document, v.series, v) for v in versions],
-            "subjects": [(s.id, s.name.casefold(), s) for s in analysis.subjects],
-            "claims": [(c.id, c.subject_id, c.evidence.document, c) for c in analysis.claims],
-            "unplaced": [(u.evidence.document, u) for u in analysis.unplaced],
-            "checks": [(c.id, c) for c in analysis.checks],
-            "findings": [
-                (
-                    *(f.id, f.subject_id, f.kind, f.severity, _state(f)),
-                    f"{f.id} {f.subject} {f.rule} {f.summary} {f.cause or ''}".casefold(),
-                    f,
-                )
-                for f in analysis.findings
-            ],
-            "facts": [(f.id, f.subject_id, f.metric, f.status, f) for f in analysis.facts],
-            "cases": [(*c.topic, c) for c in cases],
-            "stale_decisions": [(d,) for d in analysis.stale_decisions],
-            "health": [(h,) for h in health],
-        }
+    ) -> bool:
+        """Replace all the parts that are not kept, or none. False if one to keep has gone meanwhile."""
         with self.connect() as connection:
-            for table in RESULT_TABLES:
-                connection.execute(f"DELETE FROM {table}")
-            for table, values in rows.items():
-                _insert(connection, table, values)
-            _seal(connection, basis)
-
-    def amend(self, basis: str, findings: Sequence[Finding], topics: Sequence[Sequence[Fact]]) -> None:
-        """Rewrite these findings and facts. A topic is all the facts of one subject and metric, in order."""
-        places = "SELECT rowid FROM facts WHERE subject_id = ? AND +metric = ? ORDER BY rowid"
-        with self.connect() as connection:
-            connection.executemany(
-                "UPDATE findings SET state = ?, json = ? WHERE id = ?",
-                [(_state(f), f.model_dump_json(), f.id) for f in findings],
+            makers = dict(connection.execute("SELECT key, maker FROM parts"))
+            if any(makers.get(key) != maker for key in update.kept):
+                return False
+            dropped = [(key,) for key in makers.keys() - set(update.kept)]
+            connection.executemany("DELETE FROM parts WHERE key = ?", dropped)
+            _insert(
+                connection,
+                "parts",
+                [(p.key, maker, p.tally.model_dump_json(exclude_defaults=True)) for p in update.fresh],
             )
-            for facts in topics:
-                rows = connection.execute(places, (facts[0].subject_id, facts[0].metric)).fetchall()
-                connection.executemany(
-                    "UPDATE facts SET id = ?, status = ?, json = ? WHERE rowid = ?",
-                    [(f.id, f.status, f.model_dump_json(), *row) for f, row in zip(facts, rows, strict=True)],
-                )
-            _seal(connection, basis)
+            for table in COLUMNS:
+                connection.executemany(f"DELETE FROM {table} WHERE part = ?", dropped)
+                _insert(connection, table, _rows(table, update.fresh))
+            for table in ("versions", "health", "counts", "basis"):
+                connection.execute(f"DELETE FROM {table}")
+            _insert(
+                connection,
+                "versions",
+                [(v.document, v.series, n, v.model_dump_json()) for n, v in enumerate(versions)],
+            )
+            _insert(connection, "health", [(n, row.model_dump_json()) for n, row in enumerate(health)])
+            connection.execute("INSERT INTO counts SELECT state, level, count(*) FROM findings GROUP BY 1, 2")
+            _insert(connection, "basis", [(basis,)])
+        return True
 
 
-def _state(finding: Finding) -> str:
-    return "decided" if finding.decision else "open"
+def _searched(*texts: str | None) -> str:
+    return " ".join(filter(None, texts)).casefold()
 
 
-def _seal(connection: sqlite3.Connection, basis: str) -> None:
-    """Count the findings, and note which inputs the tables now stand for."""
-    connection.execute("DELETE FROM counts")
-    connection.execute(
-        "INSERT INTO counts SELECT state, severity, count(*) FROM findings GROUP BY state, severity"
-    )
-    connection.execute("DELETE FROM basis")
-    connection.execute("INSERT INTO basis VALUES (?)", [basis])
+def _rows(table: str, parts: Sequence[Part]) -> Iterator[tuple[object, ...]]:
+    for part in parts:
+        for item in getattr(part.analysis, table):
+            columns = (value_of(item) for value_of in COLUMNS[table].values())
+            yield *columns, part.key, sort_key(item), item.model_dump_json()
 
 
-def _insert(connection: sqlite3.Connection, table: str, rows: Sequence[tuple[Any, ...]]) -> None:
-    """Each row is the table's indexed columns, then the model itself."""
-    slots = ", ".join("?" * (len(RESULT_TABLES[table]) + 1))
-    values = ((*row[:-1], row[-1].model_dump_json()) for row in rows)
-    connection.executemany(f"INSERT INTO {table} VALUES ({slots})", values)
+def _insert(connection: sqlite3.Connection, table: str, rows: Iterable[tuple[object, ...]]) -> None:
+    width = len(connection.execute(f"SELECT * FROM {table} LIMIT 0").description)
+    connection.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * width)})", rows)

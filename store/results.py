@@ -1,14 +1,14 @@
 """Indexed, paged queries of the stored analysis. Rows come in the analysis's own order."""
 
 import json
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Generic, Literal, NamedTuple
 
 from ..facts.analysis import Analysis
-from ..facts.case import Case
 from ..facts.claim import Claim, Subject, Unplaced
-from ..facts.decision import Decision
+from ..facts.decision import StaleDecision
 from ..facts.extraction import DocumentInfo
 from ..facts.fetch import Version
 from ..facts.finding import Check, Fact, Finding
@@ -29,6 +29,7 @@ class Page(Generic[M]):
 
 class Counts(NamedTuple):
     open_alarms: int
+    open_questions: int
     open_notes: int
     decided: int
 
@@ -43,13 +44,14 @@ class Results:
         ids: Filter = None,
         state: Literal["open", "decided", "all"] = "all",
         severity: Filter = None,
+        level: Filter = None,
         kind: Filter = None,
         subject_id: Filter = None,
         search: str = "",
         limit: int | None = None,
         offset: int = 0,
     ) -> Page[Finding]:
-        where = {"id": ids, "subject_id": subject_id, "severity": severity, "kind": kind}
+        where = {"id": ids, "subject_id": subject_id, "severity": severity, "level": level, "kind": kind}
         where["state"] = None if state == "all" else state
         return self._page("findings", Finding, where, ("text", search), limit, offset)
 
@@ -81,11 +83,7 @@ class Results:
     def subjects(
         self, *, ids: Filter = None, search: str = "", limit: int | None = None, offset: int = 0
     ) -> Page[Subject]:
-        return self._page("subjects", Subject, {"id": ids}, ("name", search), limit, offset)
-
-    def cases(self, subject_id: str, metric: str) -> tuple[Case, ...]:
-        """One for each of these facts, or none if no finding counts against any of them."""
-        return self._page("cases", Case, {"subject_id": subject_id, "metric": metric}).items
+        return self._page("subjects", Subject, {"id": ids}, ("text", search), limit, offset)
 
     def checks(self, ids: Filter = None) -> tuple[Check, ...]:
         return self._page("checks", Check, {"id": ids}).items
@@ -100,8 +98,8 @@ class Results:
         """Series by series, oldest first. A document that came back, or has two sources, is there twice."""
         return self._page("versions", Version, {"document": document, "series": series}).items
 
-    def stale_decisions(self) -> tuple[Decision, ...]:
-        return self._page("stale_decisions", Decision, {}).items
+    def stale_decisions(self) -> tuple[StaleDecision, ...]:
+        return self._page("stale_decisions", StaleDecision, {}).items
 
     def recorded_health(self) -> tuple[SourceHealth, ...]:
         """As of each source's last change. `Store.health` adds the visits that changed nothing."""
@@ -109,15 +107,23 @@ class Results:
 
     def ids(self, table: Literal["subjects", "findings"]) -> list[str]:
         with self._database.connect() as connection:
-            return [each for (each,) in connection.execute(f"SELECT id FROM {table} ORDER BY rowid")]
+            return [each for (each,) in connection.execute(f"SELECT id FROM {table} ORDER BY place")]
+
+    def ids_starting(self, table: Literal["findings", "facts", "claims"], start: str) -> list[str]:
+        """Enough of them to tell whether `start` names one."""
+        query = f"SELECT id FROM {table} WHERE id >= :start AND id < :start || '~' ORDER BY id LIMIT 2"
+        with self._database.connect() as connection:
+            return [each for (each,) in connection.execute(query, {"start": start})]
 
     def counts(self) -> Counts:
         with self._database.connect() as connection:
-            rows = connection.execute("SELECT state, severity, json FROM counts").fetchall()
+            rows = connection.execute("SELECT state, level, number FROM counts").fetchall()
+        open = Counter({level: number for state, level, number in rows if state == "open"})
         return Counts(
-            open_alarms=sum(n for state, severity, n in rows if state == "open" and severity != "info"),
-            open_notes=sum(n for state, severity, n in rows if state == "open" and severity == "info"),
-            decided=sum(n for state, _, n in rows if state == "decided"),
+            open_alarms=open["error"] + open["warning"],
+            open_questions=open["question"],
+            open_notes=open["info"],
+            decided=sum(number for state, _, number in rows if state == "decided"),
         )
 
     def fact_counts(self, subject_id: Filter) -> dict[tuple[str, str], int]:
@@ -131,7 +137,7 @@ class Results:
         """The id of the open finding after this one; after the last, of the first."""
         query = (
             "SELECT id FROM findings WHERE state = 'open' AND id != :id "
-            "ORDER BY rowid < (SELECT rowid FROM findings WHERE id = :id), rowid LIMIT 1"
+            "ORDER BY place < (SELECT place FROM findings WHERE id = :id), place LIMIT 1"
         )
         with self._database.connect() as connection:
             row = connection.execute(query, {"id": id}).fetchone()
@@ -168,7 +174,7 @@ class Results:
         condition, values = _condition(where, *search)
         with self._database.connect() as connection:
             rows = connection.execute(
-                f"SELECT json FROM {table} WHERE {condition} ORDER BY rowid LIMIT ? OFFSET ?",
+                f"SELECT json FROM {table} WHERE {condition} ORDER BY place, rowid LIMIT ? OFFSET ?",
                 [*values, -1 if limit is None else limit, offset],
             )
             items = tuple(model.model_validate_json(text) for (text,) in rows)

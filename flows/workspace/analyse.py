@@ -8,9 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ...facts.analysis import Analysis
+from ...facts.analysis import Analysis, Update
 from ...facts.base import digest
-from ...facts.case import Case
 from ...facts.errors import UsageError, WorkspaceError
 from ...facts.fetch import Version
 from ...facts.news import SourceHealth
@@ -27,8 +26,8 @@ ATTEMPTS_WITHOUT_LOCK = 2
 
 
 class Outcome(NamedTuple):
-    analysis: Analysis
-    cases: list[Case]
+    maker: str
+    update: Update
     versions: list[Version]
     health: list[SourceHealth]
 
@@ -63,28 +62,28 @@ def refresh(store: Store) -> None:
         recompute(store)
 
 
-def recompute(store: Store) -> Analysis:
-    """Analyse outside the lock, and store under it. If another writer gets in between, start again."""
+def recompute(store: Store) -> None:
+    """Analyse outside the lock, and store under it. If another writer gets in between, start again.
+
+    Only the groups of products whose documents or decisions have changed are analysed again.
+    """
     for _ in range(ATTEMPTS_WITHOUT_LOCK):
         basis = basis_of(store)
         outcome = _analyse(store)
         with store.database_lock():
-            if basis == basis_of(store):
-                return _save(store, basis, outcome)
+            store.prepare_database()
+            if basis == basis_of(store) and store.database.save(basis, *outcome):
+                return
     with store.database_lock():
-        return _save(store, basis_of(store), _analyse(store))
-
-
-def _save(store: Store, basis: str, outcome: Outcome) -> Analysis:
-    store.prepare_database()
-    store.database.save(basis, *outcome)
-    return outcome.analysis
+        store.database.save(basis_of(store), *_analyse(store))
 
 
 def as_of(store: Store, date: str) -> Analysis:
     """What the documents that stood at the end of a year, month or day said, with today's decisions."""
+    from ...rules import whole
+
     try:
-        return _analyse(store, calendar_date(date)).analysis
+        return whole(_analyse(store, calendar_date(date)).update)
     except ValueError as error:
         raise UsageError(str(error)) from None
 
@@ -96,10 +95,12 @@ def rulebook(store: Store) -> "Rulebook":
 
 
 def _analyse(store: Store, until: str | None = None) -> Outcome:
-    from ...rules import analyse_with_cases
+    from ...rules import Library, update
 
     rules = rulebook(store)
-    held, versions, health = gather(store, until)
-    every_series = [series.load() for series in held]
-    analysis, cases = analyse_with_cases(every_series, store.vocabulary(), rules, store.decisions.read())
-    return Outcome(analysis, cases, versions, health)
+    series, reader, versions, health = gather(store, until)
+    maker = digest(_code_version(), reader, rules.fingerprint)
+    store.prepare_database()
+    held = {} if until else store.database.tallies(maker)
+    made = update(Library(series), store.vocabulary(), rules, store.decisions.read(), held)
+    return Outcome(maker, made, versions, health)

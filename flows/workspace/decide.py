@@ -2,15 +2,16 @@
 
 import getpass
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from typing import Literal
 
 from ...facts.analysis import Analysis
 from ...facts.decision import Action, Decision
-from ...facts.errors import UsageError, WorkspaceError
+from ...facts.errors import UsageError
 from ...facts.fetch import now
+from ...facts.names import Names, find_subjects
+from ...facts.vocabulary import Vocabulary
 from ...store import Results, Store
-from .analyse import basis_of, current
-from .rejudging import rejudged
+from .analyse import current
 
 
 def reviewer() -> str:
@@ -37,7 +38,9 @@ def decide(
         raise UsageError(f"there is nothing to {action}: select something first")
     if not reason.strip():
         raise UsageError("a decision needs a reason")
-    analysis, vocabulary = _needed(current(store), action, targets), store.vocabulary()
+    vocabulary = store.vocabulary()
+    names = [*targets, *given.values()] if action in ("same", "different") or "subject" in given else []
+    analysis = _around(current(store), targets, names, vocabulary)
     log = store.decisions.read()
     signature = {"who": (who or "").strip() or reviewer(), "when": now(), "reason": reason.strip()}
     made: list[Decision] = []
@@ -47,28 +50,35 @@ def decide(
                 analysis, target, action, given, vocabulary=vocabulary, log=[*log, *made], **signature
             )
         )
-    record_decisions(store, made)
+    with store.lock():
+        store.decisions.append(made)
+    current(store)
     return made
 
 
-def record_decisions(store: Store, decisions: Sequence[Decision]) -> Results:
-    """Amend the stored analysis where that is enough. Otherwise it is out of date, and is made again."""
-    with store.lock():
-        before = basis_of(store)
-        store.decisions.append(decisions)
-        after = basis_of(store)
-        with suppress(WorkspaceError):
-            if store.database.basis() == before and (changes := rejudged(store, decisions)):
-                store.database.amend(after, *changes)
-    return current(store)
+def _around(
+    results: Results, targets: Sequence[str], names: Sequence[str], vocabulary: Vocabulary
+) -> Analysis:
+    """As much of the analysis as a decision on these ids and names takes: all about their products."""
 
+    def starting(table: Literal["findings", "facts", "claims"]) -> list[str]:
+        return [id for target in targets for id in results.ids_starting(table, target)]
 
-def _needed(results: Results, action: Action, targets: Sequence[str]) -> Analysis:
-    """As much of the analysis as it takes to check such a decision."""
-    if action == "undo":
-        return Analysis()
-    if action in ("confirm", "dismiss"):
-        starts = tuple(targets)
-        ids = [id for id in results.ids("findings") if id.startswith(starts)]
-        return Analysis(findings=results.findings(ids=ids).items)
-    return results.analysis()
+    findings = results.findings(ids=starting("findings")).items
+    cited = [figure.claim for finding in findings for figure in finding.figures if figure.claim]
+    products = {claim.subject_id for claim in results.claims(ids=starting("claims") + cited).items}
+    products |= {fact.subject_id for fact in results.facts(ids=starting("facts")).items}
+    subjects = results.subjects().items if names else ()
+    products |= {subject.id for name in names for subject in find_subjects(name, subjects, Names(vocabulary))}
+    facts = results.facts(subject_id=products).items
+    related = results.findings(
+        ids={*(each.id for each in findings), *(id for f in facts for id in f.findings)}
+    ).items
+    return Analysis(
+        subjects=subjects,
+        claims=results.claims(subject_id=products).items,
+        findings=related,
+        facts=results.facts(
+            ids={*(f.id for f in facts), *(id for each in related for id in each.facts)}
+        ).items,
+    )

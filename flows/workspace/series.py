@@ -1,10 +1,9 @@
 """What a workspace gives the rules: its series of versions, whose claims load only when asked for."""
 
-from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
-from ...facts.base import digest
-from ...facts.extraction import Series
+from ...facts.extraction import Held
 from ...facts.fetch import Version
 from ...facts.news import SourceHealth
 from ...store import Store
@@ -13,26 +12,10 @@ from .health import health_of
 from .versions import Edition, editions_of, trails_of, without_redesigns
 
 
-class HeldSeries:
-    def __init__(self, name: str, editions: Sequence[Edition], claims: ClaimCache) -> None:
-        self.name = name
-        self._editions, self._claims = editions, claims
-
-    @property
-    def key(self) -> str:
-        """The same whenever `load` gives the same, so that what follows from a series can be kept."""
-        return digest(self.name, self._claims.reader, [e.document.model_dump_json() for e in self._editions])
-
-    def load(self) -> Series:
-        versions = (
-            self._claims.extraction(edition.fetch).model_copy(update={"document": edition.document})
-            for edition in self._editions
-        )
-        return Series(name=self.name, versions=tuple(versions))
-
-
 class Gathered(NamedTuple):
-    series: list[HeldSeries]
+    series: list[tuple[str, list[Held]]]
+    """Each one's name and versions."""
+    reader: str
     versions: list[Version]
     health: list[SourceHealth]
 
@@ -48,7 +31,13 @@ def gather(store: Store, until: str | None = None) -> Gathered:
     for name, editions in editions_of(every_trail, claims.summary, claims.vocabulary).items():
         standing = (e for e in editions if until is None or e.version.known_by[: len(until)] <= until)
         if kept := without_redesigns(list(standing)):
-            every_series.append(HeldSeries(name, kept, claims))
+            every_series.append((name, [_held(edition, claims) for edition in kept]))
             versions += [edition.version for edition in kept]
     health = [health_of(source, list(trails[source.id].values()), claims.summary) for source in sources]
-    return Gathered(every_series, versions, health)
+    return Gathered(every_series, claims.reader, versions, health)
+
+
+def _held(edition: Edition, claims: ClaimCache) -> Held:
+    return Held(
+        edition.document, claims.summary(edition.fetch).contents, partial(claims.extraction, edition.fetch)
+    )

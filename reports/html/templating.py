@@ -7,6 +7,7 @@ from urllib.parse import unquote, urlsplit
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from ...facts.claim import shown_confidence
 from ..inert import printable
 from ..wording import counted
 
@@ -65,6 +66,8 @@ def environment(*folders: Path) -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    templates.filters.update({f.__name__: f for f in (counted, moment, sentence, short_name, web_address)})
+    templates.filters.update(
+        {f.__name__: f for f in (counted, moment, sentence, short_name, shown_confidence, web_address)}
+    )
     templates.globals["stylesheet"] = stylesheet
     return templates

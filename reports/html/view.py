@@ -80,7 +80,7 @@ class View:
 
     def principals(self, finding: Finding) -> int:
         """How many of its figures a finding sets against each other. Any further ones only take sides."""
-        return len(finding.figures) if finding.kind == "rule" else 2
+        return len(finding.figures) if finding.kind == "rule" or finding.rule == "many-clashes" else 2
 
     def by_metric(self, facts: Iterable[Fact]) -> list[tuple[str, list[Fact]]]:
         """The metrics that readers look for come first, and each figure above the ones that it replaced."""

@@ -117,12 +117,14 @@ def test_a_new_extractor_or_vocabulary_reports_no_revision(site, tmp_path, monke
     assert len(site.notifications) == 1
 
 
-def test_every_flip_is_a_revision_and_a_notification(site, tmp_path):
+def test_a_page_that_keeps_flipping_is_one_finding_and_notifies_no_more(site, tmp_path):
     store = workspace(tmp_path, site.url("/a"), settings=site.notify_settings)
-    for flips, bandwidth in enumerate(["4.8 TB/s", "5.2 TB/s"] * 2):
+    counts = []
+    for bandwidth in ["4.8 TB/s", "5.2 TB/s"] * 3:
         site.serve("/a", spec_page(bandwidth=bandwidth))
         run_once(store)
-        assert len(revisions(store)) == len(site.notifications) == flips
+        counts.append((len(revisions(store)), len(site.notifications)))
+    assert counts == [(0, 0), (1, 1), (2, 2), (1, 2), (1, 2), (1, 2)]
 
 
 def test_a_page_that_differs_at_every_fetch_does_not_pile_up(site, tmp_path):

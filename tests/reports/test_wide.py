@@ -3,9 +3,10 @@ import pytest
 from specproof.facts.claim import Subject
 from specproof.facts.errors import UsageError
 from specproof.facts.finding import Fact
+from specproof.facts.names import Names, find_subjects
 from specproof.facts.vocabulary import load_vocabulary
 from specproof.reports.export import export_facts
-from specproof.reports.selection import find_subjects, parse_selector
+from specproof.reports.selection import parse_selector
 from specproof.reports.wide import load_layout, wide_table
 
 VOCABULARY = load_vocabulary()
@@ -124,5 +125,5 @@ def test_a_mistyped_selector_is_refused(text, message):
 def test_a_name_finds_its_product_and_no_relative():
     subjects = [CHIP, Subject(id="kt300sxm", name="KT300 SXM"), Subject(id="kt", name="KT", kind="family")]
     for name in ("KT300", "kt-300", "Kestrel KT300"):
-        assert find_subjects(name, subjects, VOCABULARY) == [CHIP]
-    assert find_subjects("KT3", subjects, VOCABULARY) == []
+        assert find_subjects(name, subjects, Names(VOCABULARY)) == [CHIP]
+    assert find_subjects("KT3", subjects, Names(VOCABULARY)) == []

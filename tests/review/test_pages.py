@@ -61,7 +61,9 @@ def test_a_long_queue_comes_in_pages(tmp_path):
         (tmp_path / name).write_text("\n".join(["| Accelerator | TDP |", "|---|---|", *lines]))
         return tmp_path / name
 
-    store = workspace_of(tmp_path, catalogue("a.md", 700), catalogue("b.md", 550))
+    store = workspace_of(tmp_path, catalogue("a.md", 700))
+    catalogue("a.md", 550)
+    run_once(store)
     with visiting(store) as visitor:
         first = visitor.page("/")
         second = visitor.page(first.select_one("a[rel=next]")["href"])
@@ -164,7 +166,7 @@ def test_a_correction_comes_back_when_its_quote_changes(tmp_path):
         kite(tmp_path / "a.md", bandwidth="6.1 TB/s")
         run_once(store)
         assert "1 decision to review again" in visitor.page("/").text
-        assert "No longer applied" in visitor.page("/decisions").text
+        assert "Not applied: the text that it quotes has changed" in visitor.page("/decisions").text
 
 
 def test_two_products_are_merged_from_a_product_page_and_parted_again(tmp_path):

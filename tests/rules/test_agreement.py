@@ -1,8 +1,8 @@
 import pytest
 from claim_sheets import VOCABULARY
 
-from specproof.rules.agreement import agree
-from specproof.rules.typed import written
+from specproof.rules.rulebook.agreement import agree
+from specproof.rules.rulebook.typed import written
 
 
 @pytest.mark.parametrize(

@@ -130,11 +130,11 @@ def test_a_result_that_is_cut_short_is_a_note():
     )
 
 
-def test_a_result_left_behind_by_a_revision_names_the_old_figure_and_is_listed_under_it():
+def test_a_result_left_behind_by_a_revision_is_listed_under_it():
     result = analysed(gain(955, "5.0x"), gain(1299, "5.0x"))
-    revision, stale = (next(f for f in result.findings if f.kind == kind) for kind in ("revision", "rule"))
-    assert "955 TFLOPS" in stale.cause
-    assert stale.summary in revision.dependents
+    (revision,) = [finding for finding in result.findings if finding.is_alarm]
+    assert [figure.text for figure in revision.figures][:3] == ["955 TFLOPS", "1,299 TFLOPS", "5.0x"]
+    assert "the document states 5.0x" in revision.dependents[0]
 
 
 def test_a_right_result_on_a_replaced_figure_is_listed_under_the_revision():

@@ -49,12 +49,17 @@ def test_rows_with_different_labels_in_one_table_are_different_things():
     assert len(alarms(run(table.replace("\n", "\n\n")))) == 1
 
 
-@pytest.mark.parametrize(
-    ("figure", "due"), [("130 TB/s", 0), ("1.8 GB/s", 1), ("1.8 Tb/s", 1), ("1.6 TB/s", 1)]
-)
-def test_a_wide_gap_in_a_sentence_is_another_scope_unless_it_is_a_usual_slip(figure, due):
+@pytest.mark.parametrize("figure", ["130 TB/s", "1.8 GB/s", "1.8 Tb/s", "1.6 TB/s"])
+def test_between_sure_claims_any_gap_is_an_alarm(figure):
     analysis = run(f"K9 | scale_up_bandwidth | 1.8 TB/s\nK9 | scale_up_bandwidth | {figure} | prose")
-    assert (len(analysis.findings), len(alarms(analysis))) == (1, due)
+    assert len(analysis.findings) == len(alarms(analysis)) == 1
+
+
+def test_a_document_may_give_one_figure_for_the_part_and_for_the_whole():
+    rack = "Rack | count of=accelerator | 72\nRack | scale_up_bandwidth | 130 TB/s"
+    sentence = "Rack | scale_up_bandwidth | 1.8 TB/s | prose"
+    assert not alarms(run(f"{rack}\n{sentence}"))
+    assert len(alarms(run(rack, sentence))) == 1
 
 
 def test_one_wrong_value_is_one_finding_however_its_rivals_are_qualified():

@@ -1,6 +1,6 @@
 from decimal import Decimal
 
-from claim_sheets import run, sheet
+from claim_sheets import in_one_group, run, sheet
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -17,9 +17,9 @@ FIGURES = {
 SMALLER = {"TB/s": "GB/s", "PB/s": "TB/s", "PFLOPS": "TFLOPS", "TFLOPS": "GFLOPS", "kW": "W"}
 
 rows = st.tuples(
-    st.sampled_from(["K9", "Kx", "Rack", "Duo", "J", "J1"]),
+    st.sampled_from(["K9", "Kx", "Rack", "Duo", "J", "J1", "P1", "P2"]),
     st.sampled_from([(what, figure) for what, figures in FIGURES.items() for figure in figures]),
-    st.sampled_from(["", "", "prose", "old", "estimated"]),
+    st.sampled_from(["", "", "prose", "old", "estimated", "unsure"]),
 )
 sources = st.tuples(
     st.lists(st.lists(rows, min_size=2, max_size=10), min_size=1, max_size=2),
@@ -91,3 +91,19 @@ def test_ids_are_unique_and_references_resolve(corpus):
     assert all(
         set(finding.facts) <= ids["facts"] and len(finding.figures) <= 10 for finding in analysis.findings
     )
+
+
+@seeded
+@given(corpora)
+def test_the_grouped_analysis_equals_a_full_one(corpus):
+    assert run(*series_of(corpus)) == in_one_group(*series_of(corpus))
+
+
+@seeded
+@given(corpora)
+def test_only_sure_claims_raise_alarms_or_are_verified(corpus):
+    analysis = run(*series_of(corpus))
+    assert all(
+        figure.is_sure for finding in analysis.findings if finding.is_alarm for figure in finding.figures
+    )
+    assert all(fact.is_sure for fact in analysis.facts if fact.status in ("verified", "disputed"))

@@ -14,10 +14,44 @@ def test_a_changed_value_is_an_alarm_and_the_old_one_is_history():
     assert statuses(analysis, "memory_bandwidth") == {"23.3 TB/s": "stated", "19.6 TB/s": "superseded"}
 
 
-def test_each_flip_is_a_revision_of_its_own():
-    analysis = run(versions(OLD, NEW, OLD, NEW, OLD))
-    assert len({alarm.id for alarm in alarms(analysis)}) == 4
+def test_a_change_and_its_reversal_are_two_revisions():
+    assert len(alarms(run(versions(OLD, NEW, OLD)))) == 2
+
+
+@pytest.mark.parametrize("banner", ["", "\nK9 | power | 700 W | label=Banner {}"])
+def test_a_page_that_keeps_flipping_is_one_finding(banner):
+    pages = [text + banner.format(number) for number, text in enumerate([OLD, NEW, OLD, NEW, OLD])]
+    analysis = run(versions(*pages))
+    (alarm,) = analysis.findings
+    assert alarm.id == run(versions(*pages[:2])).findings[0].id
+    assert "flips between" in alarm.summary and "4 changes so far, the last to 19.6 TB/s" in alarm.summary
     assert statuses(analysis, "memory_bandwidth") == {"19.6 TB/s": "stated", "23.3 TB/s": "superseded"}
+
+
+def test_a_row_that_vanishes_and_returns_changed_is_a_revision():
+    other = "K9 | power | 700 W"
+    (alarm,) = run(versions(f"{other}\n{OLD}", other, f"{other}\n{NEW}")).findings
+    assert (alarm.rule, cited(alarm)) == ("changed", ["19.6 TB/s", "23.3 TB/s"])
+    assert not run(versions(f"{other}\n{OLD}", other, f"{OLD}\n{other}")).findings
+
+
+@pytest.mark.parametrize(
+    "moved", ["K8 | power | 700 W", "K9 | typical_power | 700 W", "K9 SXM | power | 700 W"]
+)
+def test_a_figure_that_moved_is_neither_removed_nor_added(moved):
+    assert not run(versions(f"{OLD}\nK9 | power | 700 W", f"{OLD}\n{moved}")).findings
+
+
+def test_a_renamed_product_keeps_its_history_and_a_successor_does_not():
+    rows = "{0} | power | 700 W\n{0} | memory_capacity | 96 GB\n{0} | clock | {1} GHz"
+    (alarm,) = run(versions(rows.format("K9", "2.1"), rows.format("K9 Module", "2.4"))).findings
+    assert alarm.summary == "K9 Module clock changed from 2.1 GHz to 2.4 GHz (+14.3%)"
+    assert not alarms(run(versions(rows.format("K8", "2.1"), rows.format("K9", "2.4"))))
+
+
+def test_a_total_that_moved_with_its_chip_is_the_same_finding():
+    (alarm,) = run(versions(OLD + RACK, NEW + RACK.replace("1.41", "1.68"))).findings
+    assert cited(alarm) == ["19.6 TB/s", "23.3 TB/s", "1.41 PB/s", "1.68 PB/s"]
 
 
 @pytest.mark.parametrize(
@@ -58,9 +92,10 @@ def test_a_new_sibling_is_one_note():
 
 
 def test_a_total_left_behind_is_listed_under_the_revision():
-    revision, stale = sorted(alarms(run(versions(OLD + RACK, NEW + RACK))), key=lambda alarm: alarm.kind)
-    assert revision.dependents == (stale.summary,)
-    assert stale.cause == "An older figure: this was right when the K9 memory bandwidth was 19.6 TB/s"
+    analysis = run(versions(OLD + RACK, NEW + RACK))
+    (revision,) = analysis.findings
+    assert revision.dependents == ("Rack memory bandwidth is 1.41 PB/s, but 72 × 23.3 TB/s = 1.6776 PB/s",)
+    assert statuses(analysis, "memory_bandwidth")["1.41 PB/s"] == "disputed"
 
 
 def test_other_pages_that_keep_the_old_value_are_listed():

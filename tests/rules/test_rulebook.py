@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 from specproof.facts.errors import ConfigError
 from specproof.rules import list_rules, load_rules
-from specproof.rules.algebra import solve
-from specproof.rules.compiling import example_holds
-from specproof.rules.equations import evaluate, parse_equation, render
-from specproof.rules.intervals import point
+from specproof.rules.rulebook.algebra import solve
+from specproof.rules.rulebook.compiling import example_holds
+from specproof.rules.rulebook.equations import evaluate, parse_equation, render
+from specproof.rules.rulebook.intervals import point
 
 RULE = """
 [rules.mine]

@@ -21,14 +21,14 @@ def store(tmp_path_factory):
 
 
 def test_the_stored_analysis_is_the_computed_one(store):
-    assert analyse.recompute(store) == store.results.analysis()
+    assert analyse.as_of(store, "9999") == store.results.analysis()
 
 
 def test_pages_follow_the_analysis_and_count_all_matches(store):
     everything = store.results.findings().items
     page = store.results.findings(kind="revision", state="open", limit=2, offset=1)
     assert (page.items, page.total) == (everything[1:3], 3)
-    assert store.results.counts() == (3, 0, 0)
+    assert store.results.counts() == (3, 0, 0, 0)
 
 
 def test_filters_combine_and_take_several_values(store):

@@ -7,7 +7,7 @@ from specproof.facts.extraction import Series
 from specproof.facts.limits import Limits
 from specproof.facts.vocabulary import load_vocabulary
 from specproof.rules import analyse, load_rules
-from specproof.rules.comparisons import RULES
+from specproof.rules.checks.comparisons import RULES
 
 TITLE = "# Marlow Kite K9 and Kite K7\n\n"
 

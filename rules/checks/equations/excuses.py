@@ -1,0 +1,106 @@
+"""Patterns across several failures which show that the vendor meant what it printed."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from ...index.claims import Index
+from ...index.entries import MOST_VALUES, Entry
+from ...rulebook.intervals import divide
+from .trials import Trial
+
+MISFITS = 3
+"""From this many failed totals on, a system is taken to hold another variant of its chip."""
+
+
+def with_excuses(trials: Sequence[Trial], index: Index, revised: Collection[Entry]) -> list[Trial]:
+    """Gives a doubt to each failure that a namesake, or one of its rule's `excuses`, covers."""
+    doubts = dict(_namesakes(trials))
+    unexcused = [trial for trial in trials if trial not in doubts]
+    doubts |= _by_rule(unexcused, index, revised)
+    return [replace(trial, doubt=doubts[trial]) if trial in doubts else trial for trial in trials]
+
+
+def _by_rule(
+    trials: Sequence[Trial], index: Index, revised: Collection[Entry]
+) -> Iterator[tuple[Trial, str]]:
+    failures = [trial for trial in trials if trial.is_serious and trial.formula.rule.excuses]
+    alike: dict[tuple[str, ...], list[Trial]] = defaultdict(list)
+    for trial in failures:
+        for key in _kin_keys(trial, index):
+            alike[key].append(trial)
+    misfits = _other_variants(trials, revised)
+    for trial in failures:
+        excuses = trial.formula.rule.excuses
+        others = [other for key in _kin_keys(trial, index) for other in alike[key][:MOST_VALUES]]
+        # A figure that only repeats its input is a slip, however often it is made.
+        gains = trial.entries[1].interval.high <= trial.target.interval.low < trial.computed.low
+        others = [other for other in others if gains and other.target.product != trial.target.product]
+        if "shared-figure" in excuses and _serves_several_formats(trial.target, index, trial.entries[1]):
+            yield trial, "one figure serves several formats, whose own figures differ"
+        elif "same-ratio" in excuses and any(_misses_alike(trial, other) for other in others):
+            yield trial, "a related product shows the same ratio, so it is probably meant"
+        elif "other-variant" in excuses and trial in misfits:
+            yield trial, "many totals miss the chip's figures, which may be those of another variant"
+
+
+def _other_variants(trials: Sequence[Trial], revised: Collection[Entry]) -> set[Trial]:
+    """Failures of a whole set of totals that neither a revision nor one common factor explains."""
+    sets: dict[object, list[Trial]] = defaultdict(list)
+    for trial in filter(lambda each: "other-variant" in each.formula.rule.excuses, trials):
+        target, source = trial.target, trial.entries[-1]
+        if not source.shares_block(target) and source not in revised:
+            sets[trial.formula.id, target.product, target.document.id, source.product].append(trial)
+    misfits: set[Trial] = set()
+    for group in sets.values():
+        failed = [trial for trial in group if trial.is_serious]
+        if len({trial.target.magnitude for trial in failed}) >= MISFITS:
+            elsewhere = failed[0].entries[-1].document is not failed[0].target.document
+            uniform = all(_misses_alike(failed[0], trial) for trial in failed)
+            if not uniform or (elsewhere and any(trial.holds for trial in group)):
+                misfits.update(failed)
+    return misfits
+
+
+def _namesakes(trials: Sequence[Trial]) -> Iterator[tuple[Trial, str]]:
+    """Of two figures that one sentence or table has under one key, the rule is about the one that fits."""
+    held: dict[object, list[Entry]] = defaultdict(list)
+    for trial in filter(lambda each: each.holds, trials):
+        held[trial.formula.id, trial.target.key, trial.target.document.id].append(trial.target)
+    for trial in filter(lambda each: each.is_serious, trials):
+        for other in held.get((trial.formula.id, trial.target.key, trial.target.document.id), ())[
+            :MOST_VALUES
+        ]:
+            if trial.target.stands_beside(other):
+                yield trial, f"it stands beside {other.text}, which fits, so it is probably something else"
+
+
+def _kin_keys(trial: Trial, index: Index) -> list[tuple[str, ...]]:
+    target = trial.target
+    product = target.product.removesuffix("/accelerator")
+    document, products = target.document.id, index.products
+    kin = (product, *products.chips(product, document), *products.relatives(product, document))
+    return [(trial.formula.id, each, target.qualifiers.get("format", "")) for each in kin]
+
+
+def _misses_alike(trial: Trial, other: Trial) -> bool:
+    try:
+        one, two = (divide(each.target.interval, each.computed) for each in (trial, other))
+    except ZeroDivisionError:
+        return False
+    return one.overlaps(two)
+
+
+def _serves_several_formats(target: Entry, index: Index, base: Entry) -> bool:
+    """A cell such as "FP8/FP16/BF16 sparse" beside dense rows that differ from format to format."""
+    stated = index.values(target.product, target.metric, target.document.id)
+    spot = (target.claim.evidence.block, target.claim.evidence.quote)
+    shelf = index.shelf(target.product, target.metric, target.document.id)
+    formats = {dict(basis).get("format") for basis in shelf if spot in shelf[basis].get(target.ends, ())}
+    rest = {key: value for key, value in base.qualifiers.items() if key != "format"}
+    return any(
+        entry.qualifiers.get("format") in formats - {base.qualifiers.get("format")}
+        and all(entry.qualifiers.get(key) == value for key, value in rest.items())
+        and not entry.agrees(base)
+        for entry in stated
+    )

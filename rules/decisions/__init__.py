@@ -1,0 +1,1 @@
+"""What reviewers decided: recording it, finding its figures again, and applying it."""

@@ -1,0 +1,1 @@
+"""From claims and findings to facts, and why each has its status."""

@@ -1,0 +1,143 @@
+"""A group's claims of every version, ranked and indexed by product and metric."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+
+from ...facts.claim import Claim
+from ...facts.names import Names
+from ...facts.vocabulary import Vocabulary
+from ..rulebook import Rulebook
+from ..wording import metric_text
+from .bases import Comparer
+from .entries import MOST_VALUES, Basis, Entry, Rank, best_first
+from .filing import Sheet
+from .groups import Group
+from .products import Products, accelerator_in
+
+Places = dict[object, Entry]
+"""One value's best claim (under None), and its claim in each block and each sentence."""
+
+Shelf = dict[Basis, dict[tuple[int, ...], Places]]
+
+
+class Knowledge:
+    """The words and rules, which are the same for every group."""
+
+    def __init__(self, vocabulary: Vocabulary, rulebook: Rulebook) -> None:
+        self.vocabulary, self.rulebook = vocabulary, rulebook
+        self.names = Names(vocabulary)
+        self.bases = Comparer(rulebook.bases, vocabulary)
+
+
+class Index:
+    """Built once, and only read after that."""
+
+    def __init__(
+        self,
+        group: Group,
+        claims: Mapping[Sheet, Sequence[Claim]],
+        knowledge: Knowledge,
+        accepted: Collection[str] = (),
+    ) -> None:
+        self.accepted = accepted
+        """The ids of the claims that a reviewer accepted."""
+        self.vocabulary, self.rulebook, self.bases = knowledge.vocabulary, knowledge.rulebook, knowledge.bases
+        self._names = knowledge.names
+        self.products = Products(group.subjects, group.links)
+        self.histories = [history.documents for history in group.histories if group.subjects]
+        self.sheets = {sheet.document.id: sheet for sheet in claims}
+        self.newest = {history.documents[-1] for history in group.histories}
+        trusted = (pair for pair in claims.items() if pair[0].document.trust != "none")
+        entries = [self._entry(c, sheet, number) for sheet, own in trusted for number, c in enumerate(own)]
+        self.misfits = [entry for entry in entries if not self._unit_fits(entry.claim)]
+        """Claims whose unit cannot measure their metric. They make no fact and enter no equation."""
+        self.by_claim = {entry.claim.id: entry for entry in entries if self._unit_fits(entry.claim)}
+        self.by_document: dict[str, list[Entry]] = {document: [] for document in self.sheets}
+        for entry in self.by_claim.values():
+            self.by_document[entry.document.id].append(entry)
+        self.current = best_first(entry for entry in self.by_claim.values() if entry.current)
+        self.evidence: dict[tuple[str, str], list[Entry]] = {}
+        """The current, asserted or estimated claims of each product and metric, best first."""
+        self._shelves: dict[tuple[str, str, str | None], Shelf] = {}
+        for entry in self.current:
+            if entry.claim.is_evidence:
+                self._file(entry)
+
+    def shelf(self, product: str, metric: str, document: str | None = None) -> Shelf:
+        """The distinct values stated in one document, or in any."""
+        return self._shelves.get((product, metric, document), {})
+
+    def values(self, product: str, metric: str, document: str | None = None) -> list[Entry]:
+        shelf = self.shelf(product, metric, document)
+        return [places[None] for values in shelf.values() for places in values.values()]
+
+    def assumptions(self, entries: Iterable[Entry]) -> tuple[str, ...]:
+        """The provisional names on which setting these claims against each other rests."""
+        claims, products = list(entries), self.products
+        if len({entry.document.id for entry in claims}) == 1 and len({e.product for e in claims}) > 1:
+            return ()
+        named = {entry.claim.subject_id for entry in claims}
+        early = sorted(name for name in named if products.product(name) != name) if len(named) > 1 else []
+        return tuple(
+            f"{products.name(name)} is taken to be an earlier name of {products.name(products.product(name))}"
+            for name in early
+        )
+
+    def _unit_fits(self, claim: Claim) -> bool:
+        metric = self.vocabulary.metrics.get(claim.metric)
+        return metric is None or claim.dimension in metric.dimensions
+
+    def _file(self, entry: Entry) -> None:
+        self.evidence.setdefault((entry.product, entry.metric), []).append(entry)
+        evidence = entry.claim.evidence
+        spots = (None, evidence.block, (evidence.block, evidence.quote))
+        for document, places in ((entry.document.id, spots), (None, spots[:1])):
+            shelf = self._shelves.setdefault((entry.product, entry.metric, document), {})
+            values = shelf.setdefault(entry.basis, {})
+            if len(values) < MOST_VALUES or entry.ends in values:
+                known = values.setdefault(entry.ends, {})
+                for place in places:
+                    if place not in known or (entry.is_sure and not known[place].is_sure):
+                        known[place] = entry
+
+    def _entry(self, claim: Claim, sheet: Sheet, position: int) -> Entry:
+        product, qualifiers = self.products.product(claim.subject_id), dict(claim.qualifiers)
+        if qualifiers.get("per") == "accelerator":
+            del qualifiers["per"]
+            product = accelerator_in(product) if self.products.kind(product) == "system" else product
+        document = sheet.document
+        publisher = self._names.company(document.publisher) if document.publisher else None
+        rank, interval = self._rank(claim, sheet, publisher), claim.interval
+        current = document.id in self.newest
+        merit = (not claim.is_sure, claim.approximate, -_day(document.date), interval.high - interval.low)
+        place = (claim.evidence.cell is None, document.id, claim.subject_id, position)
+        subject = self.products.name(claim.subject_id)
+        return Entry(
+            claim=claim,
+            sheet=sheet,
+            document=document,
+            publisher=publisher,
+            subject=subject,
+            product=product,
+            is_system=self.products.kind(product) == "system",
+            qualifiers=qualifiers,
+            basis=tuple(sorted(qualifiers.items())),
+            rank=rank,
+            current=current,
+            label=f"{subject} {metric_text(claim.metric, claim.qualifiers, self.vocabulary)}",
+            interval=interval,
+            magnitude=claim.magnitude,
+            order=(not current, claim.id not in self.accepted, rank, *merit, *place),
+        )
+
+    def _rank(self, claim: Claim, sheet: Sheet, publisher: str | None) -> Rank:
+        if sheet.document.trust == "less":
+            return Rank.LESS_TRUSTED
+        if claim.stance == "estimated":
+            return Rank.ESTIMATE
+        vendor = self.products.subjects[claim.subject_id].vendor
+        return Rank.VENDOR if vendor and publisher == self._names.company(vendor) else Rank.THIRD_PARTY
+
+
+def _day(date: str | None) -> int:
+    digits = "".join(filter(str.isdecimal, date or ""))[:8]
+    return int(digits.ljust(8, "0"))

@@ -1,0 +1,117 @@
+"""Each document's claims under their products' ids, as reviewers have corrected them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+
+from ...facts.claim import Claim, Unplaced
+from ...facts.extraction import DocumentInfo, Extraction
+from ...facts.statement import Statement, judged_together
+from .library import Library
+from .spellings import Spellings
+
+
+class Sheet:
+    """One document. It is shared by all the groups that have a product in it."""
+
+    def __init__(self, document: DocumentInfo, read: Extraction, claims: Sequence[Claim]) -> None:
+        self.document, self.claims = document, claims
+        self.read = read
+        """As the reader left it. A group may look at other groups' figures only here."""
+
+    @cached_property
+    def by_product(self) -> dict[str, list[Claim]]:
+        found: dict[str, list[Claim]] = defaultdict(list)
+        for claim in self.claims:
+            found[claim.subject_id].append(claim)
+        return dict(found)
+
+    def claims_of(self, products: Collection[str]) -> list[Claim]:
+        """Product by product, each one's in the order in which they were read."""
+        shorter = min(products, self.by_product.keys(), key=len)
+        return [claim for key in sorted(shorter) if key in products for claim in self.by_product.get(key, ())]
+
+    @property
+    def unplaced(self) -> list[Unplaced]:
+        """Without those that a reviewer has placed."""
+        placed = {claim.evidence.position for claim in self.claims if claim.corrected_by}
+        return [figure for figure in self.read.unplaced if figure.evidence.position not in placed]
+
+    @cached_property
+    def statements(self) -> dict[str | None, list[Statement]]:
+        """By the product of the first claim in each; under None, those without a claim."""
+        owners: dict[str | None, str] = {claim.id: claim.subject_id for claim in self.claims}
+        found: dict[str | None, list[Statement]] = defaultdict(list)
+        for own in judged_together([*self.read.comparisons, *self.read.arithmetic]):
+            cited = (owners[f.claim] for each in own for f in each.figures if f.claim in owners)
+            found[next(cited, None)] += own
+        return dict(found)
+
+    @cached_property
+    def marked(self) -> frozenset[str]:
+        """The qualifiers that it states somewhere."""
+        return frozenset(key for claim in self.read.claims if claim.is_evidence for key in claim.qualifiers)
+
+    @cached_property
+    def has_several_systems(self) -> bool:
+        return sum(subject.kind == "system" for subject in self.read.subjects) > 1
+
+    @cached_property
+    def by_metric(self) -> dict[str, list[Claim]]:
+        """The claims as read."""
+        found: dict[str, list[Claim]] = defaultdict(list)
+        for claim in self.read.claims:
+            found[claim.metric].append(claim)
+        return dict(found)
+
+    def times_printed(self, figure: Claim) -> int:
+        """How often this value stands in the document, whatever it was read as."""
+        return self._printed[figure.dimension, figure.magnitude]
+
+    @cached_property
+    def _printed(self) -> Counter[tuple[str, Fraction]]:
+        figures: list[Claim | Unplaced] = [*self.read.claims, *self.read.unplaced]
+        return Counter(
+            {each.evidence.position: (each.dimension, each.magnitude) for each in figures}.values()
+        )
+
+
+class Filing:
+    def __init__(
+        self,
+        library: Library,
+        spellings: Spellings,
+        corrected: Mapping[str, Mapping[str, Claim]] | None = None,
+    ) -> None:
+        """`corrected` holds, by document and claim id, the claims as reviewers read them."""
+        self.library, self.spellings, self.corrected = library, spellings, corrected or {}
+        self._sheets: dict[str, Sheet] = {}
+
+    def sheet(self, document: str) -> Sheet:
+        if document not in self._sheets:
+            read = self.library.extraction(document)
+            claims = {claim.id: self._filed(claim, document) for claim in read.claims}
+            claims.update(self.corrected.get(document, {}))
+            self._sheets[document] = Sheet(self.library.held[document].document, read, [*claims.values()])
+        return self._sheets[document]
+
+    def _filed(self, claim: Claim, document: str) -> Claim:
+        """It keeps the name that its document prints."""
+        product = self.spellings.product(document, claim.subject_id)
+        part = claim.part and self.spellings.product(document, claim.part)
+        is_same = (product, part) == (claim.subject_id, claim.part)
+        return claim if is_same else claim.model_copy(update={"subject_id": product, "part": part})
+
+    def documents(self, product: str) -> list[str]:
+        """Those that speak of a product."""
+        named = {mention.document.id for mention in self.spellings.mentions(product)}
+        return sorted(named.union(self._given_to.get(product, ())))
+
+    @cached_property
+    def _given_to(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = defaultdict(list)
+        for document, claims in self.corrected.items():
+            for claim in claims.values():
+                found[claim.subject_id].append(document)
+        return dict(found)

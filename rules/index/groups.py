@@ -1,0 +1,113 @@
+"""Products that no rule can set against each other are analysed apart, in groups."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, pairwise
+from typing import Literal, NamedTuple
+
+from ...facts.claim import Subject
+from ...facts.names import words_of
+from .filing import Filing
+from .library import History
+from .subjects import LINKS
+
+PART_NOUNS = frozenset({"tray", "node", "superchip"})
+"""A system with one of these in its name can be a part of another."""
+
+
+class Link(NamedTuple):
+    """A relation between two products that one document gives."""
+
+    kind: Literal["built_of", "borrows", "has_part"]
+    document: str
+    one: str
+    other: str
+
+
+class Group(NamedTuple):
+    subjects: Sequence[Subject]
+    links: Sequence[Link]
+    histories: Sequence[History]
+    """Of every source that speaks of one of the subjects."""
+    document: str | None = None
+    """A group without products stands for a document, and checks its statements that cite no claim."""
+
+
+def split(filing: Filing, subjects: Mapping[str, Subject]) -> list[Group]:
+    """Sharing a document is no tie: it would make nearly everything one group."""
+    library = filing.library
+    links: dict[str, list[Link]] = defaultdict(list)
+    for document in sorted(library.held):
+        for link in _links(document, filing, subjects):
+            links[link.one].append(link)
+    ties = chain(_ties(filing, subjects), ((k.one, k.other) for own in links.values() for k in own))
+    groups = []
+    for products in _connected(subjects, ties):
+        documents = {document for product in products for document in filing.documents(product)}
+        histories = {history for document in documents for history in library.histories_of(document)}
+        own = [link for product in products for link in links.get(product, ())]
+        groups.append(Group([subjects[product] for product in products], own, sorted(histories)))
+    return groups + [Group((), (), library.histories_of(document), document) for document in library.held]
+
+
+def _connected(products: Collection[str], ties: Iterable[Iterable[str]]) -> list[list[str]]:
+    leaders: dict[str, str] = {}
+
+    def leader(product: str) -> str:
+        path = []
+        while product in leaders:
+            path.append(product)
+            product = leaders[product]
+        leaders.update(dict.fromkeys(path, product))
+        return product
+
+    for tie in ties:
+        for one, other in pairwise(tie):
+            if (first := leader(one)) != (second := leader(other)):
+                leaders[max(first, second)] = min(first, second)
+    found: dict[str, list[str]] = defaultdict(list)
+    for product in sorted(products):
+        found[leader(product)].append(product)
+    return list(found.values())
+
+
+def _ties(filing: Filing, subjects: Mapping[str, Subject]) -> Iterator[Iterable[str]]:
+    library, product = filing.library, filing.spellings.product
+    for subject in subjects.values():
+        yield subject.id, *filter(None, (getattr(subject, link) for link in LINKS))
+    for document, held in library.held.items():
+        yield from ([product(document, each) for each in tie] for tie in held.contents.ties)
+    for document, claims in filing.corrected.items():
+        read = {claim.id: claim.subject_id for claim in library.extraction(document).claims}
+        yield from ((c.subject_id, product(document, read[c.id])) for c in claims.values() if c.id in read)
+    for history in library.histories:
+        yield from _possible_renames(history, filing)
+
+
+def _links(document: str, filing: Filing, subjects: Mapping[str, Subject]) -> Iterator[Link]:
+    product = filing.spellings.product
+    named: dict[str, dict[str, Subject]] = defaultdict(dict)
+    for said in filing.library.held[document].contents.subjects:
+        subject = subjects[product(document, said.id)]
+        named[subject.kind][subject.id] = subject
+        if subject.kind == "system" and subject.built_of:
+            chip = product(document, said.built_of) if said.built_of else subject.built_of
+            yield Link("built_of", document, subject.id, chip)
+    for family in named["family"].values() if len(named["family"]) == 1 else ():
+        for each in named["chip"].values():
+            if not (each.family or each.variant_of) and len({each.vendor, family.vendor} - {None}) < 2:
+                yield Link("borrows", document, each.id, family.id)
+    words = {key: words_of(system.name) for key, system in named["system"].items()}
+    for part in (key for key in words if not PART_NOUNS.isdisjoint(words[key])):
+        wholes = (key for key in words if key != part and words[key][:1] == words[part][:1])
+        yield from (Link("has_part", document, whole, part) for whole in wholes)
+
+
+def _possible_renames(history: History, filing: Filing) -> Iterator[list[str]]:
+    """The products that one version drops, with those that the next one brings."""
+    held, product = filing.library.held, filing.spellings.product
+    versions = history.documents if len(history.documents) > 1 else ()
+    described = {each: {product(each, key) for key in held[each].contents.claims} for each in set(versions)}
+    for old, new in set(pairwise(versions)):
+        if described[old] - described[new] and described[new] - described[old]:
+            yield sorted(described[old] ^ described[new])

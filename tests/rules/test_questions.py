@@ -1,0 +1,136 @@
+import pytest
+from claim_sheets import alarms, cited, claim, decide, run, sheet, stale, statuses
+
+TOTALS = "Rack | count of=accelerator | 72\nRack | memory_capacity | 31.1 TB\nK9 | memory_capacity | {}"
+ROWS = {"power": "{} W", "memory_capacity": "{} GB", "memory_bandwidth": "{} GB/s", "clock": "{} MHz"}
+
+
+def column(*values, name="K9"):
+    return "\n".join(
+        f"{name} | {m} | {form.format(v)}" for (m, form), v in zip(ROWS.items(), values, strict=False)
+    )
+
+
+def row(*values):
+    return "\n".join(f"P{number} | power | {value} W" for number, value in enumerate(values))
+
+
+def questions(analysis):
+    return [finding for finding in analysis.findings if finding.question]
+
+
+@pytest.mark.parametrize(
+    "sheets", [("K9 | power | 700 W", "K9 | power | 750 W | unsure"), (TOTALS.format("288 GB | unsure"),)]
+)
+def test_a_discrepancy_with_an_unsure_reading_is_a_question_and_disputes_nothing(sheets):
+    analysis = run(*sheets)
+    (question,) = analysis.findings
+    assert (question.question, question.severity) == (True, "info") and "(no label)" in question.asks
+    assert {fact.status for fact in analysis.facts} == {"stated"}
+
+
+def test_an_unsure_reading_neither_hides_an_alarm_nor_joins_it():
+    analysis = run(TOTALS.format("288 GB"), "K9 | memory_capacity | 432 GB | unsure")
+    (alarm,) = alarms(analysis)
+    assert alarm.rule == "system-total" and all(figure.is_sure for figure in alarm.figures)
+
+
+def test_a_value_that_is_also_read_surely_raises_the_alarm():
+    analysis = run("K9 | power | 700 W", "K9 | power | 750 W | unsure", "K9 | power | 0.75 kW")
+    assert [sorted(cited(finding)) for finding in analysis.findings] == [["0.75 kW", "700 W"]]
+    assert alarms(analysis)
+
+
+def test_an_unsure_value_verifies_nothing_and_is_not_verified():
+    assert {fact.status for fact in run(TOTALS.format("432 GB | unsure")).facts} == {"stated"}
+    blog = sheet("K9 | power | 700 W | unsure", publisher="Blog")
+    assert statuses(run("K9 | power | 700 W", blog), "power") == {"700 W": "stated"}
+
+
+def test_questions_stand_between_alarms_and_notes_by_what_their_answer_would_change():
+    blog = sheet(
+        "J1 | power | 750 W | unsure\nK8 | power | 500 W\nK7 | memory_capacity | 64 GiB", publisher="Blog"
+    )
+    vendor = (
+        "J1 | power | 700 W\nK8 | power | 550 W | unsure\nK7 | memory_capacity | 64 GB\nK6 | power | 100 W"
+    )
+    analysis = run(vendor, blog, sheet("K6 | power | 110 W | estimated"))
+    levels = [(finding.level, finding.subject) for finding in analysis.findings]
+    assert levels == [("warning", "K6"), ("question", "K8"), ("question", "J1"), ("info", "K7")]
+
+
+def test_confirming_a_question_makes_it_a_decided_alarm():
+    sheets = ("K9 | power | 700 W", "K9 | power | 750 W | unsure")
+    after = run(*sheets, decisions=decide(run(*sheets), run(*sheets).findings[0], "confirm"))
+    assert alarms(after)[0].decision and set(statuses(after, "power").values()) == {"disputed"}
+
+
+@pytest.mark.parametrize(
+    ("sheets", "summary"),
+    [
+        ((column(700, 96, 900, 1500), column(150, 24, 410, 1500)), "3 figures for K9 in a table of"),
+        ((row(100, 200, 300), row(110, 220, 330)), "3 figures of power in a table of"),
+        (
+            [f"K9 | memory_capacity | {size} GB" for size in (16, 24, 32, 40, 80)],
+            "K9 memory capacity has 5 values",
+        ),
+        (["\n".join(f"K9 | memory_capacity | {size} GB" for size in (16, 24, 32, 40, 80))], "has 5 values"),
+    ],
+)
+def test_many_clashes_in_one_place_are_one_question(sheets, summary):
+    analysis = run(*sheets)
+    (question,) = analysis.findings
+    assert question.question and summary in question.summary
+    assert all(fact.status != "disputed" for fact in analysis.facts)
+    assert all(fact.findings == (question.id,) for fact in analysis.facts if fact.id in question.facts)
+
+
+def test_odd_cells_among_many_that_agree_are_alarms():
+    assert len(alarms(run(column(700, 96, 900, 1500), column(700, 96, 900, 1700)))) == 1
+    right = range(100, 900, 100)
+    analysis = run(row(*right), row(110, 220, 330, *right[3:]))
+    assert len(alarms(analysis)) == len(analysis.findings) == 3
+
+
+def test_a_tables_unsure_readings_are_one_question_and_leave_its_alarm():
+    unsure = column(150, 24, 410).replace("\n", " | unsure\n") + " | unsure\nK9 | clock | 1700 MHz"
+    analysis = run(column(700, 96, 900, 1500), unsure)
+    assert [finding.level for finding in analysis.findings] == ["error", "question"]
+
+
+def test_the_gathered_question_can_be_decided_whole_or_in_part():
+    sheets = (row(100, 200, 300), row(110, 220, 330))
+    before = run(*sheets)
+    confirmed = run(*sheets, decisions=decide(before, before.findings[0], "confirm"))
+    assert [f.is_alarm for f in confirmed.findings] == [True] and not stale(confirmed)
+    assert set(statuses(confirmed, "power").values()) == {"disputed"}
+    dismissed = run(*sheets, decisions=decide(before, before.findings[0], "dismiss"))
+    assert dismissed.findings[0].decision and dismissed.facts == before.facts
+    accepted = run(*sheets, decisions=decide(before, before.findings[0], "accept", value="220 W"))
+    assert (statuses(accepted, "power")["200 W"], len(questions(accepted))) == ("superseded", 1)
+
+
+def test_a_correction_never_turns_other_alarms_into_a_question():
+    sheets = (row(100, 200, 300), row(110, 220, 300))
+    after = run(*sheets, decisions=decide(run(*sheets), claim(run(*sheets), "300 W"), "correct", value="330"))
+    assert len(alarms(after)) == 3
+
+
+def test_a_table_that_doubles_a_familys_dense_figures_is_one_alarm():
+    rows = "{0} | compute format=fp8 sparsity=dense | {1} PFLOPS\n"
+    rows += "{0} | compute format=fp4 sparsity=dense | {2} PFLOPS"
+    analysis = run(rows.format("J1", "5.03", "10.07"), sheet(rows.format("J", 10, 20), "blog", "Blog"))
+    (alarm,) = alarms(analysis)
+    assert sorted(cited(alarm)) == ["10 PFLOPS", "10.07 PFLOPS", "20 PFLOPS", "5.03 PFLOPS"]
+    assert {fact.subject for fact in analysis.facts if fact.status == "disputed"} == {"J"}
+
+
+@pytest.mark.parametrize(
+    "figure", ["memory_bandwidth | 900 GB", "memory_capacity | 80 GB/s", "compute | 2 TB/s"]
+)
+def test_a_unit_that_does_not_fit_is_an_alarm_and_no_fact(figure):
+    analysis = run(f"K9 | {figure}", "K9 | memory_bandwidth | 900 GB/s\nK9 | memory_capacity | 80 GB")
+    assert [(each.kind, each.rule, each.is_alarm) for each in analysis.findings] == [
+        ("rule", "unit-fits", True)
+    ]
+    assert len(analysis.facts) == 2
