@@ -1,6 +1,7 @@
 """Local files and folders."""
 
 import os
+import re
 import stat
 from collections.abc import Collection, Sequence
 from pathlib import Path
@@ -49,7 +50,13 @@ def files_in(folder: Path, suffixes: Collection[str]) -> tuple[list[Path], list[
         folders[:] = [name for name in folders if _holds_documents(Path(parent, name), stems)]
         found += [Path(parent, name) for name in names if not name.startswith((".", "~$"))]
     documents = {path for path in found if path.suffix.lower() in suffixes and not path.is_fifo()}
-    return sorted(documents), sorted(set(found) - documents)
+    return sorted(documents, key=_natural_order), sorted(set(found) - documents)
+
+
+def _natural_order(path: Path) -> list[list[str | int]]:
+    """So that `rev10` follows `rev9`."""
+    pieces = (enumerate(re.split(r"([0-9]{1,18})", part)) for part in path.parts)
+    return [[int(piece) if index % 2 else piece for index, piece in part] for part in pieces]
 
 
 def skipped(folder: str, names: Sequence[str]) -> str:
