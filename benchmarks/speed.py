@@ -30,6 +30,7 @@ from specproof.store import Store
 
 HERE = Path(__file__).resolve().parent
 CORPUS = HERE.parents[1] / "shared" / "corpus" / "pdf"
+STUDY = HERE.parents[1] / "shared" / "field" / "study"
 
 CHECK = (*SPECPROOF, "check", "--fail-on", "never", "--format", "json")
 LIST_WORDS = """
@@ -39,6 +40,12 @@ for path in sys.argv[1:]:
         for page in pdf.pages:
             page.extract_words()
             page.close()
+"""
+BARE_TEXT = """
+import sys, pypdfium2
+for path in sys.argv[1:]:
+    for page in pypdfium2.PdfDocument(path):
+        page.get_textpage().get_text_range()
 """
 IMPORT_LIBRARIES = "import bs4, cyclopts, lxml.etree, rich.console, sympy; from pydantic import BaseModel"
 RUN_WITHOUT_PREFECT = """
@@ -94,13 +101,17 @@ def growth(work: str, small: Cost, large: Cost) -> Iterator[Result]:
 
 
 def pdfs(options: argparse.Namespace) -> Iterator[Result]:
-    if not (files := sorted(options.pdfs.glob("*.pdf"))):
-        print(f"Skipped pdfs: {options.pdfs} holds none; name a folder with --pdfs.", file=sys.stderr)
-        return
-    ours, theirs = in_turns((*CHECK, *files), python(LIST_WORDS, *files), rounds=3)
-    pages = sum(document["pages"] for document in json.loads(ours.output)["documents"])
-    work = f"`check` on {len(files)} PDFs ({pages} pages), against pdfplumber listing their words"
-    yield Result(work, timed(ours), timed(theirs), ours.seconds / theirs.seconds, 0.8)
+    folders = {options.pdfs: 0.45} if options.pdfs else {CORPUS: 0.45, STUDY: 0.25}
+    for folder, target in folders.items():
+        if not (files := sorted(folder.rglob("*.pdf"))):
+            print(f"Skipped pdfs: {folder} holds none; name a folder with --pdfs.", file=sys.stderr)
+            continue
+        ours, theirs = in_turns((*CHECK, *files), python(LIST_WORDS, *files), rounds=3)
+        pages = sum(document["pages"] or 0 for document in json.loads(ours.output)["documents"])
+        floor = measure(python(BARE_TEXT, *files))
+        work = f"`check` on {len(files)} PDFs ({pages} pages), against pdfplumber listing their words"
+        baseline = f"{timed(theirs)}. The floor, pypdfium2's bare text: {timed(floor)}"
+        yield Result(work, timed(ours), baseline, ours.seconds / theirs.seconds, target)
 
 
 def small_page(options: argparse.Namespace) -> Iterator[Result]:
@@ -189,9 +200,7 @@ ROWS: dict[str, Callable[[argparse.Namespace], Iterator[Result]]] = {
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}; default: all")
-    parser.add_argument(
-        "--pdfs", type=lambda path: Path(path).resolve(), default=CORPUS, help="a folder of PDFs"
-    )
+    parser.add_argument("--pdfs", type=lambda path: Path(path).resolve(), help="a folder of PDFs")
     options = parser.parse_args()
     if unknown := [row for row in options.rows if row not in ROWS]:
         parser.error(f"there is no row {unknown[0]!r}")

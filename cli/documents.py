@@ -163,7 +163,7 @@ def _marked(extractions: Sequence["Extraction"], batch: "Batch") -> str:
     for extraction in extractions:
         info = extraction.document
         content = None if info.error else (batch.contents or {})[info.id]
-        if content is None or info.format == "pdf":
+        if content is None or info.is_drawn:
             readings.append(Reading(extraction, content=content))
         else:
             readings.append(Reading(extraction, read_document(content, info, batch.settings.limits)))

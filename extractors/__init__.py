@@ -10,7 +10,7 @@ from ..facts.limits import Limits
 from ..facts.vocabulary import Vocabulary
 from . import pipeline
 from .provenance import attributed
-from .readers import read
+from .readers import read, scans
 
 __all__ = ["extract", "extract_from", "extractor_version"]
 
@@ -35,7 +35,7 @@ def extract_from(document: Document, sha256: str, location: str, vocabulary: Voc
 def extractor_version() -> str:
     """A hash of the code that reads documents, so that no change to it can leave a cache stale."""
     folder = Path(__file__).parent
-    digest = hashlib.sha256()
+    digest = hashlib.sha256(b"ocr" if scans.is_available() else b"")
     for path in sorted([*folder.rglob("*.py"), *folder.with_name("facts").glob("*.py")]):
         digest.update(path.read_bytes())
     return digest.hexdigest()[:12]

@@ -5,11 +5,11 @@ from typing import Literal, NamedTuple
 from .base import Model
 
 Box = tuple[float, float, float, float]
-"""Left, top, right and bottom, in points from the top left of a PDF page."""
+"""Left, top, right and bottom, in points from the top left of a PDF page, or in a picture's pixels."""
 
 DecimalSign = Literal[".", ","]
 
-Format = Literal["pdf", "html", "markdown", "rst", "text", "csv", "xlsx", "docx", "pptx"]
+Format = Literal["pdf", "html", "markdown", "rst", "text", "csv", "xlsx", "docx", "pptx", "picture"]
 
 
 class Mark(NamedTuple):
@@ -29,6 +29,7 @@ class Span(NamedTuple):
     box: Box | None = None
     place: str | None = None
     struck: bool = False
+    scanned: bool = False
 
 
 class Text(Model):

@@ -38,6 +38,11 @@ class DocumentInfo(Model):
     pages: int | None = None
     unread_pages: tuple[int, ...] = ()
 
+    @property
+    def is_drawn(self) -> bool:
+        """Whether it is shown as pictures of its pages, and not as the blocks that were read."""
+        return self.format in ("pdf", "picture")
+
 
 class Extraction(Model):
     """Depends on the bytes, the extractor and the vocabulary alone, `document.location` aside."""

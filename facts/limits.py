@@ -12,6 +12,7 @@ class Limits(Model):
     max_nesting: PositiveInt = 5000
     parse_seconds: PositiveFloat = 60
     parse_seconds_per_page: PositiveFloat = 1
+    parse_seconds_per_scan: PositiveFloat = 120
     parse_megabytes: PositiveInt = 2000
 
     @property

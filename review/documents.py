@@ -45,7 +45,7 @@ def document(desk: AtDesk, id: str, page: Annotated[int | None, Query(ge=1)] = N
     info, content = _stored(desk, id)
     claims = desk.results.claims(document=id).items
     extraction = Extraction(document=info, claims=claims, unplaced=desk.results.unplaced(id))
-    blocks = None if info.format == "pdf" else read_document(content, info, desk.store.settings().limits)
+    blocks = None if info.is_drawn else read_document(content, info, desk.store.settings().limits)
     with_claims = {claim.evidence.page for claim in claims if claim.evidence.page}
     page = min(page or min(with_claims, default=1), info.pages or 1)
     return desk.page(
@@ -77,7 +77,9 @@ def crop(
 def snapshot(desk: AtDesk, id: str) -> Response:
     """A download that no browser runs, even from disk: markup is named as plain text."""
     info, content = _stored(desk, id)
-    name = f"{info.id}.{info.format if info.format in ('pdf', 'xlsx', 'docx', 'pptx') else 'txt'}"
+    endings = {"pdf": "pdf", "xlsx": "xlsx", "docx": "docx", "pptx": "pptx"}
+    endings["picture"] = "png" if content.startswith(b"\x89PNG") else "jpg"
+    name = f"{info.id}.{endings.get(info.format or '', 'txt')}"
     headers = {
         "Content-Disposition": f'attachment; filename="{name}"',
         "Content-Security-Policy": "default-src 'none'; sandbox",

@@ -3,6 +3,7 @@
 from ...facts.document import Document
 from ...facts.errors import DocumentError
 from ...facts.limits import Limits, over_limit
+from . import scans
 from .formats import SUFFIXES, is_pdf, text_format
 from .office import is_office, read_office
 from .signs import with_signs
@@ -21,6 +22,8 @@ def read(content: bytes, name: str, limits: Limits, charset: str | None = None) 
         from .pdf import read_pdf
 
         return read_pdf(content, limits)
+    if scans.is_picture(content):
+        return _read_picture(content)
     if is_office(content):
         document = read_office(content, limits)
     else:
@@ -32,6 +35,14 @@ def read(content: bytes, name: str, limits: Limits, charset: str | None = None) 
         hint = " (it may be drawn by scripts: save it from a browser)" if document.format == "html" else ""
         raise DocumentError(f"the document holds no text{hint}")
     return document
+
+
+def _read_picture(content: bytes) -> Document:
+    if not scans.is_available():
+        raise DocumentError(f"it is a picture: to read it, {scans.NEEDS_OCR}")
+    from .scans.pictures import read_picture
+
+    return read_picture(content)
 
 
 def _read_text(source: str, name: str, limits: Limits) -> Document:

@@ -4,6 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 from ...facts.document import Format
+from . import scans
 
 _BY_SUFFIX: dict[str, Format] = {
     ".pdf": "pdf",
@@ -16,7 +17,7 @@ _BY_SUFFIX: dict[str, Format] = {
     ".docx": "docx",
     ".pptx": "pptx",
 }
-SUFFIXES = frozenset(_BY_SUFFIX)
+SUFFIXES = frozenset(_BY_SUFFIX) | (scans.PICTURE_SUFFIXES if scans.is_available() else set())
 """The endings, in lower case and with their dot, of the files that are read from a folder."""
 
 _SAMPLE = 200_000

@@ -85,6 +85,7 @@ def make_text(
         place=place or first.place,
         spans=tuple(moved),
         struck=tuple(struck),
+        scanned=any(span.scanned for span in moved),
     )
 
 

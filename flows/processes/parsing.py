@@ -96,8 +96,8 @@ def side_by_side(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> It
         threads.shutdown(wait=False, cancel_futures=True)
 
 
-def _page_ranges(pages: int) -> list[range]:
-    jobs = max(1, min(pages // FEWEST_PAGES_A_JOB, worker_count() * JOBS_A_WORKER))
+def _page_ranges(pages: int, is_slow: bool) -> list[range]:
+    jobs = max(1, min(pages if is_slow else pages // FEWEST_PAGES_A_JOB, worker_count() * JOBS_A_WORKER))
     size = max(1, math.ceil(pages / jobs))
     return [range(start, min(start + size, pages)) for start in range(0, pages, size)]
 
@@ -118,16 +118,17 @@ def _extract(
     if len(content) > limits.max_bytes:
         raise over_limit(f"{limits.max_megabytes:g} MB", "max_megabytes")
     jobs = _Parse(vocabulary, limits)
-    result: Extraction | int = jobs.run("begin", content, location, charset)
+    result: Extraction | tuple[int, int] = jobs.run("begin", content, location, charset)
     if isinstance(result, Extraction):
         return result
-    jobs.allowed += result * limits.parse_seconds_per_page
-    ranges = _page_ranges(result)
+    pages, scans = result
+    jobs.allowed += pages * limits.parse_seconds_per_page + scans * limits.parse_seconds_per_scan
+    ranges = _page_ranges(pages, is_slow=scans > 1)
     if len(ranges) < 2:
         return cast(Extraction, jobs.run("extract", content, location))
-    with side_by_side(lambda pages: jobs.run("read_pages", content, pages), ranges) as parts:
+    with side_by_side(lambda part: jobs.run("read_pages", content, part), ranges) as parts:
         drafts = list(parts)
-    with _sparing_memory() if result >= LONG_PDF_PAGES else nullcontext():
+    with _sparing_memory() if pages >= LONG_PDF_PAGES else nullcontext():
         return cast(Extraction, jobs.run("finish", drafts, hashlib.sha256(content).hexdigest(), location))
 
 

@@ -13,6 +13,7 @@ from typing import IO, Any
 from ... import extractors
 from ...extractors import readers
 from ...extractors.readers.formats import is_pdf
+from ...extractors.readers.scans import is_picture
 from ...facts.document import Document
 from ...facts.errors import DocumentError
 from ...facts.extraction import Extraction
@@ -30,12 +31,14 @@ class Jobs:
     vocabulary: Vocabulary
     limits: Limits
 
-    def begin(self, content: bytes, location: str, charset: str | None) -> Extraction | int:
-        """A PDF's page count, so that its pages can be shared out; any other document's claims."""
+    def begin(self, content: bytes, location: str, charset: str | None) -> Extraction | tuple[int, int]:
+        """How many pages and scans there are, to share them out and allow time. Of others, the claims."""
         if is_pdf(content):
-            from ...extractors.readers.pdf import page_count
+            from ...extractors.readers.pdf import page_count, scan_count
 
-            return page_count(content, self.limits)
+            return page_count(content, self.limits), scan_count(content)
+        if is_picture(content):
+            return 1, 1
         return self.extract(content, location, charset)
 
     def extract(self, content: bytes, location: str, charset: str | None = None) -> Extraction:

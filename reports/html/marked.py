@@ -76,7 +76,7 @@ def render_marked(readings: Sequence[Reading], *, vocabulary: Vocabulary | None 
 def sections(reading: Reading, page: int | None = None) -> Iterator[Section]:
     """The whole document, or one page of a PDF."""
     spots, info = _spots(reading.extraction), reading.extraction.document
-    if reading.content and info.format == "pdf":
+    if reading.content and info.is_drawn:
         if page:
             yield from _pages(reading.content, [page], [s for s in spots if s.evidence.page == page])
         else:

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from ...facts.document import Box
@@ -62,10 +63,25 @@ def _page(content: bytes, number: int) -> Iterator[Any]:
 
     with PDFIUM:
         try:
+            content = _as_pdf(content) if content.startswith((b"\x89PNG", b"\xff\xd8")) else content
             with closing(pypdfium2.PdfDocument(content)) as pdf, closing(pdf[number - 1]) as page:
                 yield page
-        except (pypdfium2.PdfiumError, ValueError, IndexError) as error:
+        except (pypdfium2.PdfiumError, ValueError, IndexError, OSError) as error:
             raise DocumentError(f"page {number} cannot be drawn: {error}") from None
+
+
+@lru_cache(maxsize=2)
+def _as_pdf(content: bytes) -> bytes:
+    """A PNG or JPEG file as a page with a point for each pixel."""
+    from PIL import Image, ImageOps
+
+    with Image.open(io.BytesIO(content)) as picture:
+        shown = ImageOps.exif_transpose(picture).convert("RGBA")
+    page = io.BytesIO()
+    Image.alpha_composite(Image.new("RGBA", shown.size, "white"), shown).convert("RGB").save(
+        page, "PDF", quality=90
+    )
+    return page.getvalue()
 
 
 def _window(page: Any, box: Box, quote: str) -> Box:
@@ -73,11 +89,13 @@ def _window(page: Any, box: Box, quote: str) -> Box:
     width, height = page.get_size()
     left, top, right, bottom = box
     with closing(page.get_textpage()) as text:
-        rects = (text.get_rect(index) for index in range(text.count_rects()))
+        # The places of a page's text count as the box's do only if it is neither turned nor cropped.
+        is_plain = not page.get_rotation() and page.get_bbox()[:2] == (0, 0)
+        rects = (text.get_rect(index) for index in range(text.count_rects() if is_plain else 0))
         runs = [(x0, height - y1, x1, height - y0) for x0, y0, x1, y1 in rects]
         line = _line_height(box, runs)
         upper, lower = max(0, top - LINES_ABOVE * line), min(height, bottom + LINES_BELOW * line)
-        start = _quote_start(text, quote, height - top, height - upper, height - lower)
+        start = _quote_start(text, quote, height - top, height - upper, height - lower) if runs else 0
     first = max(0, min(left, left - LINES_WIDE * line / 2 if start is None else start))
     last = min(width, max(right, first + LINES_WIDE * line))
     near = [run for run in runs if run[1] < bottom + LINES_WHOLE * line and run[3] > top - LINES_WHOLE * line]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ....facts.document import Block, Cell, Document, Heading, Paragraph, Table
 from ....facts.errors import DocumentError
+from .. import scans
 from ..notes import labels_in, read_notes
 from .continuation import join_pages
 from .drafts import Draft, Grid, PageDraft, Passage, Slot
@@ -19,9 +20,10 @@ def assemble(pages: Sequence[PageDraft]) -> Document:
     """The document that these pages, in any order, make up."""
     pages = sorted(pages, key=lambda page: page.number)
     if not any(page.has_text for page in pages):
-        if any(page.damaged for page in pages):
+        if all(page.damaged for page in pages):
             raise DocumentError("the PDF is damaged: no page can be read")
-        raise DocumentError("the PDF has no text that can be read (a scan or image-only file)")
+        remedy = "" if scans.is_available() else f": if it is a scan, {scans.NEEDS_OCR}"
+        raise DocumentError(f"the PDF has no text that can be read{remedy}")
     body = body_size(draft for page in pages for draft in page.body)
     bodies, margins = split_margins(pages, body)
     drafts = join_pages(bodies)

@@ -41,6 +41,7 @@ class Device(PDFDevice):
         self.limits = limits
         self.ink = Ink(0, 0)
         self.origin = (0.0, 0.0)
+        self.page_matrix: Matrix = (1, 0, 0, 1, 0, 0)
         self.veil = _Veil(Rect(0, 0, 0, 0))
         self.outer_veils: list[_Veil] = []
         self.faces: dict[PDFFont, Face] = {}
@@ -48,8 +49,13 @@ class Device(PDFDevice):
         self.order = 0
 
     def begin_page(self, page: Any, ctm: Matrix) -> None:
-        left, bottom, right, top = apply_matrix_rect(ctm, page.cropbox)
-        # A viewer shows the crop box, so places count from its corner.
+        # A viewer shows as much of the crop box as lies on the medium, so places count from that corner.
+        crop, media = apply_matrix_rect(ctm, page.cropbox), apply_matrix_rect(ctm, page.mediabox)
+        left, bottom = map(max, crop[:2], media[:2])
+        right, top = map(min, crop[2:], media[2:])
+        if left >= right or bottom >= top:
+            left, bottom, right, top = media
+        self.page_matrix = ctm
         self.origin = (left, top)
         self.ink = Ink(right - left, top - bottom)
         self.veil = _Veil(Rect(0, 0, self.ink.width, self.ink.height))
@@ -128,7 +134,9 @@ class Device(PDFDevice):
 
     def render_image(self, name: str, stream: Any) -> None:
         assert self.ctm
-        self.add_fill(self.clipped([self.place(self.ctm, 0, 0), self.place(self.ctm, 1, 1)]), None)
+        area = self.clipped([self.place(self.ctm, 0, 0), self.place(self.ctm, 1, 1)])
+        self.add_fill(area, None)
+        self.ink.pictures.append(Fill(area.left, area.top, area.right, area.bottom, None, self.order))
 
     def render_string(self, textstate: Any, seq: Any, ncs: Any, graphicstate: Any) -> None:
         assert self.ctm
@@ -162,10 +170,12 @@ class Device(PDFDevice):
         textstate.linematrix = (pen, line)
         # Slanted text is a watermark or a chart's label.
         upright = min(abs(a), abs(b)) <= _MOST_SLANT * abs(scale)
-        if glyphs and upright and textstate.render not in _INVISIBLE_MODES and self.veil.opacity > 0:
+        if glyphs and upright:
             self.order += 1
-            colour = None if textstate.render else _colour(graphicstate)
-            self.ink.runs.append(Run(glyphs, turns, colour, self.veil.clip, self.order))
+            is_painted = textstate.render not in _INVISIBLE_MODES and self.veil.opacity > 0
+            colour = _colour(graphicstate) if is_painted and not textstate.render else None
+            runs = self.ink.runs if is_painted else self.ink.unpainted
+            runs.append(Run(glyphs, turns, colour, self.veil.clip, self.order))
 
 
 def _is_straight(a: tuple[float, float], b: tuple[float, float]) -> bool:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
+from itertools import product
 from typing import NamedTuple
 
 from ....facts.document import Box, Span, Text
 from ..marks import make_text, raised
 from .geometry import Rect
-from .ink import turned
+from .ink import Affine, turned
 from .phrases import Phrase, lines_of
 from .words import Word
 
@@ -87,6 +88,9 @@ class Scribe:
 
     page: int
     turns: int
+    frame: Rect
+    to_file: Affine | None
+    scanned: bool
     known: Set[str]
     """The words of the page in lower case, which tell a compound from a split word."""
 
@@ -101,12 +105,21 @@ class Scribe:
                     text += " "
                 start = len(text)
                 text += " ".join([raised(word.text) if word.raised else word.text for word in words])
-                spans.append(Span(start, len(text), self.page, None, self._box(words[0], words[-1])))
+                box = self._box(words[0], words[-1])
+                spans.append(
+                    Span(start, len(text), self.page, None, box, None, words[0].struck, self.scanned)
+                )
         return Raw(text, self.page, tuple(spans))
 
     def _box(self, first: Word, last: Word) -> Box:
         top, bottom = first.top - _ASCENT * first.size, first.bottom + _DESCENT * first.size
-        area = turned(Rect(first.left, top, last.right, bottom), -self.turns)
+        x, y = self.frame.left, self.frame.top
+        area = turned(Rect(first.left + x, top + y, last.right + x, bottom + y), -self.turns)
+        if self.to_file:
+            a, b, x, c, d, y = self.to_file
+            corners = product((area.left, area.right), (area.top, area.bottom))
+            xs, ys = zip(*((a * u + b * v + x, c * u + d * v + y) for u, v in corners), strict=True)
+            area = Rect(min(xs), min(ys), max(xs), max(ys))
         return round(area.left, 1), round(area.top, 1), round(area.right, 1), round(area.bottom, 1)
 
 
@@ -116,7 +129,12 @@ def _stretches(words: list[Word]) -> list[list[Word]]:
     since_figure = _UNIT_WORDS
     for word in words:
         since_figure = 0 if _FIGURE.search(word.text) else since_figure + 1
-        if stretches and since_figure > _UNIT_WORDS + 1 and not word.glued:
+        if (
+            stretches
+            and since_figure > _UNIT_WORDS + 1
+            and not word.glued
+            and word.struck == stretches[-1][0].struck
+        ):
             stretches[-1].append(word)
         else:
             stretches.append([word])

@@ -1,6 +1,7 @@
 """What a font's glyphs mean."""
 
 import re
+from functools import lru_cache
 
 from pdfminer.pdffont import PDFFont, PDFUnicodeNotDefined
 from pdfminer.pdftypes import resolve1
@@ -24,8 +25,8 @@ class Face(dict[int, tuple[str, float]]):
         self.font = font
         weight = resolve1(font.descriptor.get("FontWeight"))
         heavy = isinstance(weight, int | float) and weight >= _BOLD_WEIGHT
-        self.bold = heavy or bool(_BOLD.search(str(font.fontname)))
-        self.ornamental = bool(_ORNAMENTS.search(str(font.fontname)))
+        self.bold = heavy or is_bold(str(font.fontname))
+        self.ornamental = is_ornamental(str(font.fontname))
 
     def __missing__(self, code: int) -> tuple[str, float]:
         self[code] = (self._text(code), self.font.char_width(code))
@@ -37,6 +38,20 @@ class Face(dict[int, tuple[str, float]]):
             text = self.font.to_unichr(code)
         except PDFUnicodeNotDefined:
             text = UNKNOWN
-        text = _SYMBOLS.get(text) or _MEANINGLESS.sub(UNKNOWN, text)
-        # Slides take their bullets from fonts whose ornaments claim to be letters.
-        return "•" if self.ornamental and text.isalpha() else text
+        return known(text, self.ornamental)
+
+
+@lru_cache(maxsize=256)
+def is_bold(font: str) -> bool:
+    return bool(_BOLD.search(font))
+
+
+@lru_cache(maxsize=256)
+def is_ornamental(font: str) -> bool:
+    return bool(_ORNAMENTS.search(font))
+
+
+def known(text: str, ornamental: bool) -> str:
+    text = _SYMBOLS.get(text) or _MEANINGLESS.sub(UNKNOWN, text)
+    # Slides take their bullets from fonts whose ornaments claim to be letters.
+    return "•" if ornamental and text.isalpha() else text

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from .geometry import Rect
 
 Colour = tuple[float, float, float]
+Affine = tuple[float, float, float, float, float, float]
 
 UNKNOWN = "\ufffd"
 """Stands for a glyph whose font does not say which character it is."""
@@ -48,6 +49,12 @@ class Ink:
     runs: list[Run] = field(default_factory=list)
     strokes: list[Rect] = field(default_factory=list)
     fills: list[Fill] = field(default_factory=list)
+    pictures: list[Fill] = field(default_factory=list)
+    unpainted: list[Run] = field(default_factory=list)
+    """Hidden text, or what an OCR program laid over a scan."""
+    scanned: bool = False
+    to_file: Affine | None = None
+    """From here to the places that evidence gives, where the two differ: a picture is scaled and turned."""
 
 
 def turned(rect: Rect, turns: int) -> Rect:

@@ -12,11 +12,13 @@ from .ink import UNKNOWN, Ink
 from .lookalikes import is_cards, is_diagram, split_stacked, stacked_grid
 from .margins import set_apart
 from .passages import find_passages, make_passage
-from .phrases import Phrase, find_phrases, lines_of, size_of
+from .phrases import Phrase, find_phrases, lines_of, make_phrase, size_of
 from .regions import find_regions
 from .ruling import Ruling, find_ruling
+from .strikes import with_strikes
 from .tables import split_tables
-from .visible import visible_sheet
+from .upright import upright_headers
+from .visible import visible_sheet, with_text_layer
 from .words import find_words
 
 _PADDING = 1.5
@@ -24,13 +26,18 @@ _LARGEST_CELL = 13
 
 
 def draft_page(ink: Ink, number: int) -> PageDraft:
+    ink = with_text_layer(ink)
     sheet = visible_sheet(ink)
     words = find_words(sheet.glyphs)
     if sum(UNKNOWN not in word.text for word in words) <= len(words) / 2:
         return PageDraft(number, has_text=False)
+    sheet = with_strikes(sheet, words)
     ruling = find_ruling(sheet)
-    scribe = Scribe(number, sheet.turns, {word.text.lower().strip(".,") for word in words})
+    known = {word.text.lower().strip(".,") for word in words}
+    scribe = Scribe(number, sheet.turns, sheet.frame, ink.to_file, ink.scanned, known)
     phrases = without_charts(find_phrases(words, ruling), sheet.fills, ruling)
+    for turns, glyphs in sheet.across.items():
+        phrases += [make_phrase([word]) for word in upright_headers(glyphs, turns, words, sheet.frame)]
     head, body, foot = set_apart(phrases, sheet.area)
     drafts = [draft for region in find_regions(body, ruling) for draft in _drafts(region, ruling, scribe)]
     return PageDraft(

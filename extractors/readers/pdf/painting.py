@@ -1,30 +1,64 @@
 """A pdfplumber page to its ink."""
 
-from collections.abc import Sequence
+import zlib
+from collections.abc import Iterator
 from typing import Any
 
+from pdfminer.ascii85 import ascii85decode
 from pdfminer.pdfinterp import PDFPageInterpreter
-from pdfminer.pdftypes import dict_value, resolve1, stream_value
+from pdfminer.pdftypes import (
+    LITERALS_ASCII85_DECODE,
+    LITERALS_FLATE_DECODE,
+    PDFStream,
+    dict_value,
+    list_value,
+    resolve1,
+)
 from pdfminer.psparser import literal_name
 from pdfplumber.page import Page
 
-from ....facts.limits import Limits
+from ....facts.limits import Limits, over_limit
 from .device import Device
+from .geometry import Rect, bounds
 from .ink import Ink
-from .operators import Unusual, content_of, operations
+
+_QUAD = 8
 
 
 def read_ink(page: Page, limits: Limits) -> Ink:
-    try:
-        return _paint(page, _QuickInterpreter, limits)
-    except Unusual:
-        return _paint(page, _Interpreter, limits)
-
-
-def _paint(page: Page, interpreter: "type[_Interpreter]", limits: Limits) -> Ink:
     device = Device(page.pdf.rsrcmgr, limits)
-    interpreter(page.pdf.rsrcmgr, device).process_page(page.page_obj)
+    _Interpreter(page.pdf.rsrcmgr, device).process_page(page.page_obj)
+    device.ink.strokes += _struck_by_hand(page, device)
     return device.ink
+
+
+def refuse_inflation(stream: PDFStream, limits: Limits) -> None:
+    packed = stream.rawdata or b""
+    filters = [name for name, _ in stream.get_filters()]
+    if packed and any(name in LITERALS_FLATE_DECODE for name in filters):
+        try:
+            packed = ascii85decode(packed) if filters[0] in LITERALS_ASCII85_DECODE else packed
+            size = len(zlib.decompressobj().decompress(packed, limits.max_bytes + 1))
+        except (zlib.error, ValueError):
+            return  # Encrypted or damaged: pdfminer knows what to do.
+        if size > limits.max_bytes:
+            raise over_limit(f"{limits.max_megabytes:g} MB after decompression", "max_megabytes")
+
+
+def _struck_by_hand(page: Page, device: Device) -> Iterator[Rect]:
+    """The lines that a viewer draws for a strike-out annotation."""
+    for note in map(dict_value, list_value(page.page_obj.annots or [])):
+        if literal_name(resolve1(note.get("Subtype", ""))) != "StrikeOut":
+            continue
+        numbers = list_value(note.get("QuadPoints") or note.get("Rect"))
+        for quad in (numbers[start : start + _QUAD] for start in range(0, len(numbers), _QUAD)):
+            corners = (
+                device.place(device.page_matrix, x, y) for x, y in zip(quad[::2], quad[1::2], strict=False)
+            )
+            box = bounds(Rect(x, y, x, y) for x, y in corners)
+            yield Rect(box.left, box.middle, box.right, box.middle)
+            if page.page_obj.rotate % 180:
+                yield Rect(box.centre, box.top, box.centre, box.bottom)
 
 
 class _Interpreter(PDFPageInterpreter):
@@ -60,39 +94,9 @@ class _Interpreter(PDFPageInterpreter):
         self.device.veil = veil
 
     def do_Do(self, xobjid_arg: Any) -> None:
+        drawn = resolve1(self.xobjmap.get(literal_name(xobjid_arg)))
+        if isinstance(drawn, PDFStream) and "BBox" in drawn:
+            refuse_inflation(drawn, self.device.limits)
         super().do_Do(xobjid_arg)
         # pdfminer leaves the form's matrix on the device.
         self.device.set_ctm(self.ctm)
-
-
-class _QuickInterpreter(_Interpreter):
-    def do_BDC(self, tag: Any, props: Any) -> None:
-        pairs = zip(props[::2], props[1::2], strict=False) if isinstance(props, list) else ()
-        self.device.begin_tag(tag, {literal_name(key): value for key, value in pairs})
-
-    def execute(self, streams: Sequence[object]) -> None:
-        sources = [stream_value(stream) for stream in streams]
-        content = b"\n".join(content_of(source, self.device.limits) for source in sources)
-        if len(self.device.outer_veils) > _DEEPEST_FORM:
-            raise Unusual
-        for operator, operands in operations(content):
-            if operator in _ACTIONS:
-                name, count = _ACTIONS[operator]
-                if not count:
-                    self.argstack = operands  # A colour operator takes as many as its colour space has.
-                    getattr(self, name)()
-                elif len(operands) >= count:
-                    getattr(self, name)(*operands[-count:])
-
-
-def _action(operator: str) -> tuple[str, int]:
-    name = "do_" + operator.replace("*", "_a").replace('"', "_w").replace("'", "_q")
-    return name, getattr(_Interpreter, name).__code__.co_argcount - 1
-
-
-_DEEPEST_FORM = 12
-_STATE = "q Q cm gs cs g rg k sc scn Do sh BMC BDC EMC"
-_PATHS = "m l c v y h re S s f F f* B B* b b* n W W*"
-_TEXT = "BT Tc Tw Tz TL Tf Tr Ts Td TD Tm T* Tj TJ ' \""
-_ACTIONS = {operator.encode(): _action(operator) for operator in f"{_STATE} {_PATHS} {_TEXT}".split()}
-"""The operators that bear on what can be read, each with its method and its number of operands."""

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from .geometry import Rect, Tiles
+from .geometry import R, Rect, Tiles
 from .ink import Colour, Fill, Glyph, Ink, Run, turned
 
 WHITE: Colour = (1, 1, 1)
 _SAME_COLOUR = 0.02
 _SMALLEST_SIZE = 1.5
 _SMALLEST_BACKDROP = 3
+_SCAN_SHARE = 0.6
 
 
 @dataclass
@@ -19,22 +20,54 @@ class Sheet:
 
     area: Rect
     turns: int
+    frame: Rect
+    """Where the turns alone put the page. All other places count from this corner."""
     glyphs: list[Glyph]
     strokes: list[Rect]
     fills: list[Fill]
+    across: dict[int, list[Glyph]]
+    """The text that stands on end, by the turns that would lay it on this sheet."""
+
+
+def with_text_layer(ink: Ink) -> Ink:
+    """A scan's own text lies unpainted over its picture, or is painted under it."""
+    scans = [each for each in ink.pictures if each.width * each.height > _SCAN_SHARE * ink.width * ink.height]
+    if not scans:
+        return ink
+    layer = ink.unpainted + [run for run in ink.runs if run.order < scans[0].order]
+    shown = [run for run in ink.runs if run.order > scans[0].order]
+    if sum(len(run.glyphs) for run in layer) <= sum(len(run.glyphs) for run in shown):
+        return ink
+    return replace(ink, runs=[run._replace(colour=None) for run in layer] + shown, scanned=True)
 
 
 def visible_sheet(ink: Ink) -> Sheet:
     weights: Counter[int] = Counter()
     for run in ink.runs:
         weights[run.turns] += len(run.glyphs)
-    turns = max(weights, key=weights.__getitem__, default=0)
-    fills = [_turned_fill(fill, turns) for fill in ink.fills]
-    tiles = Tiles(fill for fill in fills if min(fill.width, fill.height) >= _SMALLEST_BACKDROP)
-    # Text across the main direction is an axis title or a note along the edge.
-    glyphs = [glyph for run in ink.runs if run.turns == turns for glyph in _seen(run, tiles)]
-    strokes = [turned(stroke, turns) for stroke in ink.strokes]
-    return Sheet(turned(Rect(0, 0, ink.width, ink.height), turns), turns, glyphs, strokes, fills)
+    turns = _main_turns(weights)
+    frame = turned(Rect(0, 0, ink.width, ink.height), turns)
+    glyphs = _seen_glyphs(ink, turns)
+    fills, strokes = ink.fills, ink.strokes
+    if turns:
+        left, top = frame.left, frame.top
+        glyphs = [
+            g._replace(start=g.start - left, end=g.end - left, baseline=g.baseline - top) for g in glyphs
+        ]
+        fills, strokes = [_moved(f, turns, frame) for f in fills], [_moved(s, turns, frame) for s in strokes]
+    across = {(turns - own) % 4: _seen_glyphs(ink, own) for own in weights if (turns - own) % 2}
+    return Sheet(Rect(0, 0, frame.width, frame.height), turns, frame, glyphs, strokes, fills, across)
+
+
+def _main_turns(weights: Counter[int]) -> int:
+    """Long headers on end can outweigh a small table, so the page as it is shown counts double."""
+    return max(weights, key=lambda turns: weights[turns] * (1 if turns else 2), default=0)
+
+
+def _seen_glyphs(ink: Ink, turns: int) -> list[Glyph]:
+    backdrops = [fill for fill in ink.fills if min(fill.width, fill.height) >= _SMALLEST_BACKDROP]
+    tiles = Tiles([_moved(fill, turns, Rect(0, 0, 0, 0)) for fill in backdrops] if turns else backdrops)
+    return [glyph for run in ink.runs if run.turns == turns for glyph in _seen(run, tiles)]
 
 
 def same_colour(one: Colour | None, other: Colour | None) -> bool:
@@ -43,11 +76,10 @@ def same_colour(one: Colour | None, other: Colour | None) -> bool:
     return all(abs(a - b) < _SAME_COLOUR for a, b in zip(one, other, strict=True))
 
 
-def _turned_fill(fill: Fill, turns: int) -> Fill:
-    if not turns:
-        return fill
-    area = turned(fill, turns)
-    return replace(fill, left=area.left, top=area.top, right=area.right, bottom=area.bottom)
+def _moved(rect: R, turns: int, frame: Rect) -> R:
+    area = turned(rect, turns)
+    left, top = area.left - frame.left, area.top - frame.top
+    return replace(rect, left=left, top=top, right=left + area.width, bottom=top + area.height)
 
 
 def _seen(run: Run, tiles: Tiles[Fill]) -> Iterator[Glyph]:

@@ -33,6 +33,7 @@ class Word(Rect):
     order: int = 0
     """Its place in the order of painting."""
     raised: bool = False
+    struck: bool = False
     glued: bool = False
     """It follows the word before it without a space."""
 

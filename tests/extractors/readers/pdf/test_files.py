@@ -6,6 +6,7 @@ from pdf_pages import SPECS, Sheet, grids, texts
 from PIL import Image
 from reportlab.lib.pdfencrypt import StandardEncryption
 
+from specproof.extractors.readers import scans
 from specproof.extractors.readers.pdf import assemble, page_count, read_pages, read_pdf
 from specproof.facts.errors import DocumentError
 from specproof.facts.limits import Limits
@@ -92,8 +93,9 @@ def test_corrupted_bytes_give_a_document_or_a_refusal():
     assert outcomes == {"pdf", "refused"}
 
 
-def test_a_damaged_page_is_reported_and_the_others_are_read():
-    sheet = Sheet().text(72, 100, "96 GB").turn().text(72, 100, "700 W")
+def test_a_damaged_page_is_reported_and_the_others_are_read(monkeypatch):
+    monkeypatch.setattr(scans, "is_available", lambda: False)
+    sheet = Sheet().text(72, 100, "96 GB").turn().rows([72, 200], 130, SPECS)
     sheet.canvas.addLiteral("BT /F1 10 Tf 5 TJ ET")
     document = sheet.read()
     assert (texts(document), document.unread_pages) == (["96 GB"], (2,))
@@ -101,6 +103,6 @@ def test_a_damaged_page_is_reported_and_the_others_are_read():
 
 @pytest.mark.parametrize(("tag", "text"), [("/ActualText (.)", "4.8"), ("", "4\ufffd8")])
 def test_a_glyph_without_a_character_is_never_dropped(tag, text):
-    sheet = Sheet().text(72, 100, "Memory bandwidth")
+    sheet = Sheet().text(72, 100, "Memory bandwidth in TB/s")
     sheet.canvas.addLiteral(rf"BT /F1 10 Tf 72 500 Td (4) Tj /Span <<{tag}>> BDC (\201) Tj EMC (8) Tj ET")
     assert texts(sheet.read())[-1] == text
