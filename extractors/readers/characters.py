@@ -42,7 +42,13 @@ def text_of(content: bytes, charset: str | None = None) -> str:
     text = content.decode(encoding, "replace")
     if not text.strip():
         raise DocumentError("the file is empty")
-    return unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\r", "\n").lstrip("\ufeff")
+    return (
+        unicodedata.normalize("NFC", text)
+        .replace("\r\n", "\n")
+        .replace("\r", "\n")
+        .replace("\0", "")
+        .lstrip("\ufeff")
+    )
 
 
 def _legacy_encoding(content: bytes, charset: str | None) -> str:

@@ -1,6 +1,7 @@
 """Text as it stands in a source file, with the line of each stretch."""
 
 import re
+import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -28,6 +29,7 @@ class Raw(NamedTuple):
 
     @classmethod
     def at(cls, text: str, place: str, page: int | None = None) -> "Raw":
+        text = unicodedata.normalize("NFC", text)
         return cls(text, (Span(0, len(text), page, place=place),))
 
     def struck_out(self) -> "Raw":

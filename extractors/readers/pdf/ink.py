@@ -11,6 +11,9 @@ Affine = tuple[float, float, float, float, float, float]
 UNKNOWN = "\ufffd"
 """Stands for a glyph whose font does not say which character it is."""
 
+CUT = "\x1f"
+"""A space that stands where the edge of a cell cuts its text off."""
+
 
 class Glyph(NamedTuple):
     """`start`, `end` and `baseline` are measured on the page turned so that the glyph is upright."""

@@ -169,6 +169,7 @@ def _split(line: list[Word], ruling: Ruling, has_spaces: bool, gutters: set[floa
             apart = gap > _JUSTIFIED_GAP * size
         if (
             apart
+            or before.cut
             or word.left in gutters
             or (gap > 2 * _SPACE * size and ruling.walls(before.right, word.left, word.middle))
         ):

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from .geometry import R, Rect, Tiles
-from .ink import Colour, Fill, Glyph, Ink, Run, turned
+from .ink import CUT, UNKNOWN, Colour, Fill, Glyph, Ink, Run, turned
 
 WHITE: Colour = (1, 1, 1)
 _SAME_COLOUR = 0.02
 _SMALLEST_SIZE = 1.5
 _SMALLEST_BACKDROP = 3
+_OVERHANG = 0.05
+_FIGURE_LENGTH = 5
 _SCAN_SHARE = 0.6
 
 
@@ -92,12 +94,24 @@ def _seen(run: Run, tiles: Tiles[Fill]) -> Iterator[Glyph]:
     covers = [fill for fill in level if fill.order > run.order and fill.plain and fill.colour]
     backdrops = [fill for fill in reversed(level) if fill.order < run.order]
     may_vanish = same_colour(run.colour, WHITE) or any(same_colour(run.colour, f.colour) for f in backdrops)
-    for glyph in run.glyphs:
+    for glyph in _cut_off(run.glyphs, clip.right) if run.glyphs[-1].end > clip.right else run.glyphs:
         x = (glyph.start + glyph.end) / 2
         if not clip.left <= x <= clip.right or (covers and any(f.left <= x <= f.right for f in covers)):
             continue
         if not (may_vanish and _blends_in(run.colour, x, backdrops)):
             yield glyph
+
+
+def _cut_off(glyphs: list[Glyph], edge: float) -> list[Glyph]:
+    """A spreadsheet prints as much as fits into a cell. What is left of a figure is no figure."""
+    kept = [glyph for glyph in glyphs if glyph.start + glyph.end <= 2 * edge]
+    lost = "".join(glyph.text for glyph in glyphs[len(kept) :]).rstrip()
+    if not kept or not (lost or (kept[-1].text.strip() and kept[-1].end > edge + _OVERHANG * kept[-1].size)):
+        return kept
+    last = kept[-1]
+    is_torn = bool(lost[:1].strip()) and any(glyph.text.isdigit() for glyph in kept[-_FIGURE_LENGTH:])
+    end = min(last.end, edge)
+    return kept + [last._replace(text=text, start=end, end=end) for text in UNKNOWN * is_torn + CUT]
 
 
 def _blends_in(colour: Colour | None, x: float, backdrops: list[Fill]) -> bool:

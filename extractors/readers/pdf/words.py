@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from .geometry import Rect
-from .ink import Glyph
+from .ink import CUT, Glyph
 
 CAP_HEIGHT = 0.72
 """A word's rectangle runs from its baseline up to this share of its size, so tight lines stay apart."""
@@ -34,6 +34,8 @@ class Word(Rect):
     """Its place in the order of painting."""
     raised: bool = False
     struck: bool = False
+    cut: bool = False
+    """The edge of its cell cuts it off."""
     glued: bool = False
     """It follows the word before it without a space."""
 
@@ -54,7 +56,7 @@ def _groups(glyphs: Sequence[Glyph]) -> Iterator[tuple[list[Glyph], bool]]:
         text, start, _, baseline, size, _ = glyph
         if text.isspace():
             if group:
-                yield group, spaced
+                yield group + [glyph] * (text == CUT), spaced
             group, space = [], glyph
             continue
         if group:
@@ -84,9 +86,10 @@ def _words_of(group: list[Glyph], spaced: bool) -> Iterator[Word]:
     if (leader := text.find("." * _FEWEST_LEADER_DOTS)) >= 0 and len(text) == len(group):
         for part in (group[:leader], group[text.rfind("..") + 2 :]):
             yield from _words_of(part, False) if part else ()
-    elif text:
+    elif text.rstrip(CUT):
         top = first.baseline - CAP_HEIGHT * first.size
-        yield Word(first.start, top, group[-1].end, first.baseline, text, first.size, first.bold, spaced)
+        box = first.start, top, group[-1].end, first.baseline
+        yield Word(*box, text.rstrip(CUT), first.size, first.bold, spaced, cut=text[-1] == CUT)
 
 
 def _untracked(words: list[Word]) -> Iterator[Word]:

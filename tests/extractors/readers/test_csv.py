@@ -42,3 +42,7 @@ def test_a_row_of_groups_spans_its_columns():
 
 def test_colour_codes_from_a_terminal_are_dropped():
     assert blocks_of(SEMICOLONS.replace("K1", "\x1b[32mK1\x1b[0m"), "ours.csv") == [TABLE]
+
+
+def test_padding_with_zero_bytes_is_dropped():
+    assert blocks_of(SEMICOLONS * 3 + "\0", "ours.csv") == [TABLE * 3]

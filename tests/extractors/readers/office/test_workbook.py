@@ -130,3 +130,7 @@ def test_a_far_cell_costs_nothing_and_a_huge_merge_is_refused():
     book.active.merged_cells.add(CellRange("E1:XFC1000000"))
     with pytest.raises(DocumentError, match="more than 1,000,000 cells"):
         document(book)
+
+
+def test_accents_as_macos_stores_them():
+    assert outline(workbook([["Me\u0301moire", "96 GB"]]))[1] == [["Mémoire", "96 GB"]]

@@ -107,3 +107,16 @@ def test_a_blank_pdf_is_not_called_damaged():
     pdf.save(file)
     with pytest.raises(DocumentError, match="has no text"):
         read_pdf(file.getvalue(), Limits())
+
+
+def test_text_that_its_cell_cuts_off_joins_no_other_and_is_no_figure():
+    sheet = Sheet()
+    rows = [["Card", "Memory size (GB)", "TDP (W)"], ["Z1", "96", "700"], ["Z2", "144", "123456789012"]]
+    for y, row in enumerate(rows):
+        for x, text in enumerate(row):
+            sheet.canvas.saveState()
+            sheet.canvas.addLiteral(f"{72 + 50 * x} 0 50 {HEIGHT} re W n")
+            sheet.text(72 + 50 * x, 100 + 16 * y, text).canvas.restoreState()
+    assert grids(sheet.read()) == [
+        [["Card", "Memory siz", "TDP (W)"], rows[1], ["Z2", "144", "123456789\ufffd"]]
+    ]
