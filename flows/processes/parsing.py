@@ -125,7 +125,7 @@ def _extract(
     jobs.allowed += pages * limits.parse_seconds_per_page + scans * limits.parse_seconds_per_scan
     ranges = _page_ranges(pages, is_slow=scans > 1)
     if len(ranges) < 2:
-        return cast(Extraction, jobs.run("extract", content, location))
+        return cast(Extraction, jobs.run("extract_pages", content, location, pages))
     with side_by_side(lambda part: jobs.run("read_pages", content, part), ranges) as parts:
         drafts = list(parts)
     with _sparing_memory() if pages >= LONG_PDF_PAGES else nullcontext():

@@ -1,5 +1,6 @@
 """What runs inside a parsing process: the jobs, and the loop that takes them."""
 
+import hashlib
 import os
 import pickle
 import queue
@@ -43,6 +44,17 @@ class Jobs:
 
     def extract(self, content: bytes, location: str, charset: str | None = None) -> Extraction:
         return extractors.extract(content, location, self.vocabulary, self.limits, charset)
+
+    def extract_pages(self, content: bytes, location: str, pages: int) -> Extraction:
+        """A short PDF, whose pages `begin` has counted, or a picture."""
+        if is_picture(content):
+            return self.extract(content, location)
+        from ...extractors.readers.pdf import assemble, read_pages
+
+        document = assemble(read_pages(content, range(pages), self.limits))
+        return extractors.extract_from(
+            document, hashlib.sha256(content).hexdigest(), location, self.vocabulary
+        )
 
     def read(self, content: bytes, location: str, charset: str | None) -> Document:
         return readers.read(content, location, self.limits, charset)

@@ -70,8 +70,14 @@ class Tiles(Generic[R]):
 
 
 def bounds(rects: Iterable[Rect]) -> Rect:
-    lefts, tops, rights, bottoms = zip(*((r.left, r.top, r.right, r.bottom) for r in rects), strict=True)
-    return Rect(min(lefts), min(tops), max(rights), max(bottoms))
+    first, *rest = rects
+    left, top, right, bottom = first.left, first.top, first.right, first.bottom
+    for rect in rest:  # Layout spends much of its time here, and comparing is quicker than `min`.
+        left = rect.left if rect.left < left else left
+        top = rect.top if rect.top < top else top
+        right = rect.right if rect.right > right else right
+        bottom = rect.bottom if rect.bottom > bottom else bottom
+    return Rect(left, top, right, bottom)
 
 
 def strips(rects: Iterable[R]) -> list[list[R]]:

@@ -1,7 +1,7 @@
 """A first look at a page, through pdfium: its ink, word by word, and whether it shows a figure.
 
-That is several times as fast as pdfminer, but it sees neither inside forms nor the rules of a whole grid
-that is drawn as one path.
+That is several times as fast as pdfminer, but it knows a shape only by its bounds. So it misses the rules of
+a grid that is drawn as one path, and its gaps between cells are rougher.
 """
 
 import re
@@ -13,9 +13,8 @@ from typing import Any, NamedTuple
 import pypdfium2.raw as pdfium
 
 from .faces import is_bold, is_ornamental, known
-from .geometry import Rect
 from .ink import UNKNOWN, Colour, Glyph, Ink, Run
-from .shapes import Shapes
+from .shapes import Layer, Shapes
 
 _PREFIXED = r"[kKMGTPE](?:i?B|b|Hz|T/s|F\b|W\b)|[kmgt]b\b|[mg]hz"
 _WORDED = r"[Ww](?:att|\b)|[BbMmTt]r?illion|(?i:kilo|mega|giga|tera|peta|exa)[a-zA-Z]"
@@ -46,8 +45,8 @@ class _Style(NamedTuple):
     bold: bool
     ornamental: bool
     colour: Colour | None
-    order: int | None
-    """None inside a form."""
+    order: int
+    layer: Layer
     owner: Any
 
 
@@ -110,15 +109,16 @@ class Skim:
             raise _NeedsPainting
         is_first = True
         for glyph, style in self._pieces(start, end):
-            if is_figure and style.order is None:
-                raise _NeedsPainting
             if is_first and ink.runs and self.text[start - 1] == " ":
                 self._add_space(ink.runs[-1].glyphs, glyph, start - 1)
-            order = sys.maxsize if style.order is None else style.order
             last = ink.runs[-1] if ink.runs else None
-            if is_figure or not last or (last.order, last.glyphs[0].baseline) != (order, glyph.baseline):
-                clip = self._shapes.clip(style.owner) if is_figure else Rect(0, 0, ink.width, ink.height)
-                ink.runs.append(Run([], 0, style.colour, clip, order))
+            if (
+                is_figure
+                or not last
+                or (last.order, last.glyphs[0].baseline) != (style.order, glyph.baseline)
+            ):
+                clip = self._shapes.clip(style.owner, style.layer) if is_figure else style.layer.clip
+                ink.runs.append(Run([], 0, style.colour, clip, style.order))
             ink.runs[-1].glyphs.append(glyph)
             is_first = False
         return end - start if is_first else 0
@@ -163,10 +163,10 @@ class Skim:
         if not (owner := pdfium.FPDFText_GetTextObject(self._raw, index)):
             return None
         if (address := addressof(owner.contents)) not in self._styles:
-            self._styles[address] = self._style_of(owner, index, self._shapes.order_of.get(address))
+            self._styles[address] = self._style_of(owner, index, *self._shapes.texts[address])
         return self._styles[address]
 
-    def _style_of(self, owner: Any, index: int, order: int | None) -> _Style | None:
+    def _style_of(self, owner: Any, index: int, order: int, layer: Layer) -> _Style | None:
         matrix, size = self._matrix, c_float()
         pdfium.FPDFText_GetMatrix(self._raw, index, matrix)
         mode, colour = pdfium.FPDFTextObj_GetTextRenderMode(owner), self._shapes.colour(owner)
@@ -178,7 +178,7 @@ class Skim:
         pdfium.FPDFText_GetFontInfo(self._raw, index, self._name, _NAME_BYTES, None)
         font = self._name.value.decode(errors="replace")
         bold = is_bold(font) or mode == pdfium.FPDF_TEXTRENDERMODE_FILL_STROKE
-        plain_colour = None if mode or order is None else colour
+        plain_colour = None if mode else colour
         return _Style(
-            round(abs(size.value * matrix.d), 3), bold, is_ornamental(font), plain_colour, order, owner
+            round(abs(size.value * matrix.d), 3), bold, is_ornamental(font), plain_colour, order, layer, owner
         )

@@ -1,7 +1,6 @@
 """Ink to what a reader sees: the page upright, without hidden text."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from .geometry import R, Rect, Tiles
@@ -75,7 +74,7 @@ def _seen_glyphs(ink: Ink, turns: int) -> list[Glyph]:
 def same_colour(one: Colour | None, other: Colour | None) -> bool:
     if one is None or other is None:
         return False
-    return all(abs(a - b) < _SAME_COLOUR for a, b in zip(one, other, strict=True))
+    return max(abs(one[0] - other[0]), abs(one[1] - other[1]), abs(one[2] - other[2])) < _SAME_COLOUR
 
 
 def _moved(rect: R, turns: int, frame: Rect) -> R:
@@ -84,27 +83,31 @@ def _moved(rect: R, turns: int, frame: Rect) -> R:
     return replace(rect, left=left, top=top, right=left + area.width, bottom=top + area.height)
 
 
-def _seen(run: Run, tiles: Tiles[Fill]) -> Iterator[Glyph]:
+def _seen(run: Run, tiles: Tiles[Fill]) -> list[Glyph]:
     first = run.glyphs[0]
     y = first.baseline - first.size / 3
-    clip = turned(run.clip, run.turns)
+    clip = turned(run.clip, run.turns) if run.turns else run.clip
     if first.size < _SMALLEST_SIZE or not clip.top <= y <= clip.bottom:
-        return
+        return []
+    glyphs = _cut_off(run.glyphs, clip.right) if run.glyphs[-1].end > clip.right else run.glyphs
+    if first.start < clip.left:
+        glyphs = [glyph for glyph in glyphs if _middle(glyph) >= clip.left]
     level = tiles.at(y)
-    covers = [fill for fill in level if fill.order > run.order and fill.plain and fill.colour]
-    backdrops = [fill for fill in reversed(level) if fill.order < run.order]
-    may_vanish = same_colour(run.colour, WHITE) or any(same_colour(run.colour, f.colour) for f in backdrops)
-    for glyph in _cut_off(run.glyphs, clip.right) if run.glyphs[-1].end > clip.right else run.glyphs:
-        x = (glyph.start + glyph.end) / 2
-        if not clip.left <= x <= clip.right or (covers and any(f.left <= x <= f.right for f in covers)):
-            continue
-        if not (may_vanish and _blends_in(run.colour, x, backdrops)):
-            yield glyph
+    if covers := [fill for fill in level if fill.order > run.order and fill.plain and fill.colour]:
+        glyphs = [glyph for glyph in glyphs if not any(f.left <= _middle(glyph) <= f.right for f in covers)]
+    if same_colour(run.colour, WHITE) or any(f.plain and same_colour(run.colour, f.colour) for f in level):
+        backdrops = [fill for fill in reversed(level) if fill.order < run.order]
+        glyphs = [glyph for glyph in glyphs if not _blends_in(run.colour, _middle(glyph), backdrops)]
+    return glyphs
+
+
+def _middle(glyph: Glyph) -> float:
+    return (glyph.start + glyph.end) / 2
 
 
 def _cut_off(glyphs: list[Glyph], edge: float) -> list[Glyph]:
     """A spreadsheet prints as much as fits into a cell. What is left of a figure is no figure."""
-    kept = [glyph for glyph in glyphs if glyph.start + glyph.end <= 2 * edge]
+    kept = [glyph for glyph in glyphs if _middle(glyph) <= edge]
     lost = "".join(glyph.text for glyph in glyphs[len(kept) :]).rstrip()
     if not kept or not (lost or (kept[-1].text.strip() and kept[-1].end > edge + _OVERHANG * kept[-1].size)):
         return kept

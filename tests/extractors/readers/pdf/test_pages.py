@@ -120,3 +120,14 @@ def test_text_that_its_cell_cuts_off_joins_no_other_and_is_no_figure():
     assert grids(sheet.read()) == [
         [["Card", "Memory siz", "TDP (W)"], rows[1], ["Z2", "144", "123456789\ufffd"]]
     ]
+
+
+def test_what_a_form_covers_or_clips_is_not_read():
+    sheet = Sheet()
+    sheet.canvas.beginForm("part", 0, 0, 300, HEIGHT)
+    sheet.text(72, 100, "80 GB").fill(70, 88, 110, 104, 1).text(72, 200, "96 GB").text(320, 300, "64 GB")
+    sheet.canvas.endForm()
+    sheet.canvas.translate(40, -60)
+    sheet.canvas.doForm("part")
+    (block,) = sheet.read().blocks
+    assert (block.content.text, block.content.locate(0, 2).box[0]) == ("96 GB", 112)
