@@ -5,6 +5,7 @@ import re
 from ..plain.tables import aligned_cells, bar_cells
 from ..raw import Raw
 from .formulas import with_plain_tex
+from .jsx import with_plain_jsx
 from .tabs import with_plain_tabs
 
 _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?=[\w#\"'])((?:[^\n]*\n){1,200}?)\1[ \t]*(?:\n|\Z)")
@@ -38,7 +39,8 @@ def split_front_matter(source: str) -> tuple[dict[str, str], str]:
 
 
 def normalise(source: str) -> str:
-    lines = [_plain_line(text) for text in with_plain_tabs(_without_comments(source).split("\n"))]
+    source = with_plain_jsx(_without_comments(source))
+    lines = [_plain_line(text) for text in with_plain_tabs(source.split("\n"))]
     for index in range(1, len(lines)):
         if not lines[index].strip():
             _close_gap(lines, index)

@@ -144,6 +144,25 @@ def test_a_blank_corner_without_outer_bars(name, header):
     assert rows_of(blocks_of(source, name)[1]) == BOTH
 
 
+@pytest.mark.parametrize(
+    "row",
+    [
+        "<tr><td>Memory</td><td colSpan={2}>96 GB</td></tr>",
+        "<tr><td>Memory</td><td style={{ textAlign: 'center' }} colSpan={ '2' }>{96}{' '}GB</td></tr>",
+        '<tr><td>Memory</td><td\n  onClick={() => pick({\n})}\n  colSpan={2}\n>{"96 GB"}</td></tr>',
+        "<tr><td>Memory</td><td colSpan={2}><i style={{display: 'none'}}>80 GB</i>96 GB</td></tr>",
+        "\n    <tr>\n\n      <td>Memory</td>\n\n      <td colSpan={2}>96 GB</td>\n    </tr>",
+        "<Tr><Td>Memory</Td><Td colSpan={2}>96 GB</Td></Tr>",
+        "<TableRow>\n<TableCell>Memory</TableCell>\n<TableCell colSpan={2}>96 GB</TableCell>\n</TableRow>",
+    ],
+)
+def test_a_table_in_jsx(row):
+    source = f"# Cards\n\n<table>\n<tr><th /><th>K1</th><th>K2</th></tr>\n{row}\n</table>\n\nThe end."
+    _, table, end = document_of(source, "a.mdx").blocks
+    assert [cell.content.text for cell in table.rows[1]] == ["Memory", "96 GB", "96 GB"]
+    assert (len(table.rows), end.content.line) == (2, source.count("\n") + 1)
+
+
 def test_a_rowspan_ends_with_its_head():
     head = "<thead><tr><th rowspan=2><th>K1<th>K2</thead>"
     body = "<tbody><tr><td>Memory<td>48 GB<td>96 GB<tr><td>TDP<td>200 W<td>400 W</tbody>"
