@@ -85,6 +85,7 @@ def decide(
         Default: your login name.
     """
     from ..flows.workspace import decide as deciding
+    from ..reports.decisions import described
     from ..reports.wording import counted_findings
     from ..store import Store
 
@@ -100,7 +101,7 @@ def decide(
     store = Store.open(workspace)
     (made,) = deciding.decide(store, action, [id], given, reason=reason, who=who)
     counts = store.results.counts()
-    about = made.matched.get("summary", f"decision {made.target}")
+    about = described(made, store.vocabulary(), {each.id: each for each in store.decisions.read()})
     write(plain(f"Recorded decision {made.id} by {made.who}: {made.action} ({about})") + "\n")
     say(f"Still open: {counted_findings(counts.open_alarms, counts.open_questions, counts.open_notes)}.")
 

@@ -7,11 +7,11 @@ from pydantic import Field
 
 from .base import Model
 from .claim import Claim, Subject, Unplaced
-from .decision import StaleDecision
+from .decision import Decision, StaleDecision
 from .extraction import DocumentInfo
 from .finding import Check, Fact, Finding
 
-Item = DocumentInfo | Subject | Claim | Unplaced | Check | Finding | Fact | StaleDecision
+Item = DocumentInfo | Subject | Claim | Unplaced | Check | Finding | Fact | Decision
 
 _STATUS_ORDER = {"verified": 0, "stated": 1, "disputed": 2, "superseded": 3}
 _HEAVIEST = 9999
@@ -28,6 +28,7 @@ class Analysis(Model):
     findings: tuple[Finding, ...] = ()
     facts: tuple[Fact, ...] = ()
     stale_decisions: tuple[StaleDecision, ...] = ()
+    replaced_decisions: tuple[Decision, ...] = ()
 
     @classmethod
     def joined(cls, parts: Iterable["Analysis"]) -> Self:
@@ -60,7 +61,7 @@ def sort_key(item: Item) -> str:
             fields = (item.location, item.id)
         case Subject():
             fields = (item.id,)
-        case StaleDecision():
+        case Decision():
             fields = (item.when, item.id)
     return "\t".join(map(str, fields))
 

@@ -10,9 +10,8 @@ from urllib.parse import urlsplit
 
 from starlette.requests import Request
 
+from ..facts.base import digest
 from ..facts.errors import UsageError
-
-COOKIE = "specproof"
 
 
 @dataclass(frozen=True)
@@ -21,6 +20,8 @@ class Access:
     names: frozenset[str] = frozenset({"localhost"})
     form_key: str = field(default_factory=secrets.token_urlsafe)
     """Stands in every form. Another site can post a form here, but cannot read one."""
+    sessions: set[str] = field(default_factory=set)
+    """The cookies of those signed in. Every port of a host gets that host's cookies, so none is the token."""
 
     @classmethod
     def for_address(cls, host: str, token: str | None, names: Sequence[str] = ()) -> "Access":
@@ -44,10 +45,9 @@ class Access:
             return False
         return name in self.names or is_loopback(name) or bool(self.token and _address(name))
 
-    @property
-    def session(self) -> str:
-        """The cookie's value. Every port of a host gets that host's cookies, so it is not the token."""
-        return hmac.new(f"{self.token}{self.form_key}".encode(), b"session", "sha256").hexdigest()
+    def new_session(self) -> str:
+        self.sessions.add(session := secrets.token_urlsafe())
+        return session
 
     def is_token(self, given: str) -> bool:
         return self.token is not None and same(given, self.token)
@@ -57,8 +57,13 @@ class Access:
         return (
             self.token is None
             or (scheme.lower() == "bearer" and self.is_token(bearer.strip()))
-            or same(request.cookies.get(COOKIE, ""), self.session)
+            or request.cookies.get(cookie_name(request)) in self.sessions
         )
+
+
+def cookie_name(request: Request) -> str:
+    """Its own for each port, or two apps on one host would sign each other out."""
+    return f"specproof-{digest(request.headers.get('host'))}"
 
 
 def is_cross_site(request: Request) -> bool:

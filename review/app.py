@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from http import HTTPStatus
 from pathlib import Path
+from urllib.parse import quote, urlencode
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -13,8 +14,8 @@ from starlette.exceptions import HTTPException
 from ..facts.errors import SpecproofError, UsageError
 from ..reports.html.templating import stylesheet
 from ..store import Store
-from . import api, decisions, documents, findings, products
-from .access import COOKIE, Access, is_cross_site
+from . import api, decisions, documents, findings, merging, products
+from .access import Access, cookie_name, is_cross_site
 from .desk import render
 from .forms import Posted, local_address
 
@@ -39,10 +40,11 @@ def create_app(store: Store, access: Access | None = None) -> FastAPI:
     app.state.store, app.state.access = store, access or Access()
     app.middleware("http")(_gate)
     app.include_router(api.router)
-    for pages in (findings, products, documents, decisions):
+    for pages in (findings, products, merging, documents, decisions):
         app.include_router(pages.router, include_in_schema=False)
     app.get("/api", include_in_schema=False)(api.reference)
     app.post("/sign-in", include_in_schema=False)(_sign_in)
+    app.post("/sign-out", include_in_schema=False)(_sign_out)
     app.get("/static/shared.css", include_in_schema=False)(_shared_styles)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static"), follow_symlink=True))
     for kind in (SpecproofError, HTTPException, RequestValidationError):
@@ -63,12 +65,13 @@ def _turned_away(request: Request) -> Response | None:
         return PlainTextResponse("This is not one of the app's host names; see --allow-host.", 400)
     if request.method not in ("GET", "HEAD") and is_cross_site(request):
         return PlainTextResponse("Another site may not write here.", 403)
+    query = urlencode([pair for pair in request.query_params.multi_items() if pair[0] != "token"])
+    wanted = f"{quote(request.scope['path'])}?{query}".rstrip("?")
     if access.is_token(request.query_params.get("token", "")):
-        address = request.url.remove_query_params("token")
-        return _signed_in(request, f"{address.path}?{address.query}".rstrip("?"))
+        return _signed_in(request, wanted)
     if access.admits(request) or request.scope["path"].startswith(OPEN_PATHS):
         return None
-    return _ask_for_token(request, request.url.path)
+    return _ask_for_token(request, wanted if request.method == "GET" else "/")
 
 
 def _ask_for_token(request: Request, back: str, problem: str = "") -> Response:
@@ -89,9 +92,15 @@ def _sign_in(request: Request, form: Posted) -> Response:
 def _signed_in(request: Request, back: str) -> Response:
     response = RedirectResponse(local_address(back), 303)
     secure = request.url.scheme == "https"
-    response.set_cookie(
-        COOKIE, request.app.state.access.session, httponly=True, samesite="lax", secure=secure
-    )
+    session = request.app.state.access.new_session()
+    response.set_cookie(cookie_name(request), session, httponly=True, samesite="lax", secure=secure)
+    return response
+
+
+def _sign_out(request: Request) -> Response:
+    request.app.state.access.sessions.discard(request.cookies.get(cookie_name(request)))
+    response = RedirectResponse("/", 303)
+    response.delete_cookie(cookie_name(request))
     return response
 
 

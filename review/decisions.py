@@ -10,6 +10,7 @@ from starlette.datastructures import QueryParams
 from ..facts.claim import Claim, Stance
 from ..facts.decision import Action
 from ..facts.errors import UsageError
+from ..facts.finding import Finding
 from ..facts.vocabulary import Vocabulary
 from ..flows.workspace.decide import decide
 from .access import same
@@ -18,7 +19,7 @@ from .forms import Posted, local_address
 
 router = APIRouter()
 
-ENVELOPE = ("key", "back", "action", "target", "reason", "who")
+ENVELOPE = ("key", "back", "action", "target", "reason", "who", "replaces")
 """The fields of every decision's form. Any other is what the reviewer gave."""
 
 
@@ -35,8 +36,32 @@ def post(desk: AtDesk, form: Posted) -> Response:
     if action == "correct":
         return _correct(desk, form, given)
     if targets and not form.get("reason", "").strip():
-        return desk.page("reason.html", 400, form=form)
-    return _record(desk, form, action, given)
+        return _ask_again(desk, form, 400)
+    with ANALYSING:
+        if _overrides(desk, form, action):
+            return _ask_again(desk, form, 409)
+        try:
+            return _record(desk, form, action, given)
+        except UsageError as error:
+            return _ask_again(desk, form, 400, str(error))
+
+
+def _decided(desk: Desk, form: QueryParams) -> list[Finding]:
+    return [
+        finding for finding in desk.results.findings(ids=form.getlist("target")).items if finding.decision
+    ]
+
+
+def _overrides(desk: Desk, form: QueryParams, action: Action) -> bool:
+    """It would replace a decision that its reviewer was not shown, such as one made in another tab."""
+    standing = {finding.decision.id for finding in _decided(desk, form) if finding.decision}
+    return action in ("confirm", "dismiss", "accept") and not standing <= set(form.getlist("replaces"))
+
+
+def _ask_again(desk: Desk, form: QueryParams, status: int, problem: str = "") -> Response:
+    """With all that was typed."""
+    decided, back = _decided(desk, form), local_address(form.get("back", ""))
+    return desk.page("reason.html", status, form=form, problem=problem, decided=decided, back=back)
 
 
 def _correct(desk: Desk, form: QueryParams, given: dict[str, str]) -> Response:
@@ -47,15 +72,23 @@ def _correct(desk: Desk, form: QueryParams, given: dict[str, str]) -> Response:
     try:
         if not changed and claim.is_sure:
             raise UsageError("nothing was changed")
-        return _record(desk, form, "correct", changed)
+        with ANALYSING:
+            return _record(desk, form, "correct", changed)
     except UsageError as error:
         return _claim_form(desk, claim, form, str(error))
 
 
 def _record(desk: Desk, form: QueryParams, action: Action, given: dict[str, str]) -> Response:
     targets, reason = form.getlist("target"), form.get("reason", "")
-    with ANALYSING:
-        made = decide(desk.store, action, targets, given, reason=reason, who=form.get("who"))
+    made = decide(
+        desk.store,
+        action,
+        targets,
+        given,
+        reason=reason,
+        who=form.get("who"),
+        replaces=form.getlist("replaces"),
+    )
     path, _, query = local_address(form.get("back", "")).partition("?")
     parameters = [*parse_qsl(query), ("done", ",".join(decision.id for decision in made))]
     return RedirectResponse(f"{path}?{urlencode(parameters)}", 303)
@@ -112,6 +145,7 @@ def log(desk: AtDesk, page: PageNumber = 1) -> Response:
         "decisions.html",
         decisions=shown,
         stale=stale,
+        replaced={made.id for made in desk.results.replaced_decisions()},
         undone={made.target: made for made in every if made.action == "undo"},
         findings={finding.id: finding for finding in desk.results.findings(ids=targets).items},
         claims={claim.id: claim for claim in claims},

@@ -14,6 +14,7 @@ from ..facts.claim import Claim, Evidence, Figure
 from ..facts.finding import Fact, Finding
 from ..flows.workspace import analyse
 from ..flows.workspace.decide import reviewer
+from ..reports.decisions import described
 from ..reports.html.charts import Chart, charts
 from ..reports.html.templating import environment
 from ..reports.html.view import View
@@ -83,13 +84,16 @@ class Desk:
             self.results = analyse.current(self.store)
         self.vocabulary = self.store.vocabulary()
 
-    def view(self, cited: Sequence[Figure | Claim] = (), facts: Iterable[Fact] = ()) -> View:
+    def view(
+        self, cited: Sequence[Figure | Claim] = (), facts: Iterable[Fact] = (), documents: Iterable[str] = ()
+    ) -> View:
         """Holds these figures' claims, the claim that gives each fact its value, and their documents."""
         ids = [figure.claim for figure in cited if isinstance(figure, Figure) and figure.claim]
         claims = self.results.claims(ids=[*ids, *(id for fact in facts for id in fact.claims[:1])]).items
-        documents = self.results.documents({figure.evidence.document for figure in (*cited, *claims)})
-        by_id = {claim.id: claim for claim in claims}
-        return View(self.vocabulary, {d.id: d for d in documents}, by_id, link, _locate, _crop)
+        named = {*documents, *(figure.evidence.document for figure in (*cited, *claims))}
+        by_id = {document.id: document for document in self.results.documents(named)}
+        versions = self.results.versions(series={each.series for each in self.results.versions(named)})
+        return View(self.vocabulary, by_id, {c.id: c for c in claims}, link, _locate, _crop, versions)
 
     def charts(self, findings: Sequence[Finding], facts: Iterable[Fact]) -> list[Chart]:
         cited = {figure.evidence.document for finding in findings for figure in finding.figures}
@@ -104,11 +108,14 @@ class Desk:
 
     def page(self, template: str, status: int = 200, **context: Any) -> HTMLResponse:
         done = set(self.request.query_params.get("done", "").split(",")) - {""}
+        log = {made.id: made for made in self.store.decisions.read()} if done else {}
         shared = {
             "address": self.address,
             "back": self.address(),
             "counts": self.results.counts(),
-            "done": [made for made in self.store.decisions.read() if made.id in done] if done else [],
+            "done": [made for made in log.values() if made.id in done],
+            "described": lambda made: described(made, self.vocabulary, log),
+            "can_sign_out": self.request.app.state.access.token is not None,
             "form_key": self.request.app.state.access.form_key,
             "reviewer": reviewer(),
             "workspace": self.store.root.name,

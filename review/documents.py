@@ -1,5 +1,6 @@
 """Source health, and the stored documents. A stored page is only ever shown as text that was read from it."""
 
+from collections import Counter
 from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Query, Response
@@ -46,15 +47,17 @@ def document(desk: AtDesk, id: str, page: Annotated[int | None, Query(ge=1)] = N
     claims = desk.results.claims(document=id).items
     extraction = Extraction(document=info, claims=claims, unplaced=desk.results.unplaced(id))
     blocks = None if info.is_drawn else read_document(content, info, desk.store.settings().limits)
-    with_claims = {claim.evidence.page for claim in claims if claim.evidence.page}
-    page = min(page or min(with_claims, default=1), info.pages or 1)
+    with_claims = Counter(claim.evidence.page for claim in claims if claim.evidence.page)
+    with_unplaced = Counter(figure.evidence.page for figure in extraction.unplaced if figure.evidence.page)
+    page = min(page or min(with_claims or with_unplaced, default=1), info.pages or 1)
     return desk.page(
         "document.html",
         extraction=extraction,
         sections=sections(Reading(extraction, blocks, content), page),
         page=page,
-        pages=sorted(with_claims | {page}),
-        view=desk.view(),
+        pages=sorted({*with_claims, *with_unplaced, page}),
+        with_unplaced=with_unplaced,
+        view=desk.view(documents=[id]),
     )
 
 

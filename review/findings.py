@@ -1,64 +1,54 @@
-"""The queue, and a finding's page."""
+"""The queue, the list of questions, and a finding's page."""
 
-from typing import Any, Literal
+from dataclasses import replace
+from typing import Annotated, Any
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Depends, Response
 from fastapi.responses import RedirectResponse
 
 from ..facts.finding import Finding
-from ..reports.html.view import KINDS
 from .desk import PAGE_SIZE, AtDesk, Desk, PageNumber, Paging, only
+from .filters import Filters, Sifted
 from .forms import local_address
 
 router = APIRouter()
 
-SEVERITIES = {
-    "alarms": "Alarms",
-    "error": "Errors",
-    "warning": "Warnings",
-    "question": "Questions",
-    "info": "Notes",
-}
+Filtered = Annotated[Filters, Depends()]
 
 
 @router.get("/")
-def queue(
-    desk: AtDesk,
-    state: Literal["open", "decided", "all"] = "open",
-    severity: str = "",
-    kind: str = "",
-    product: str = "",
-    q: str = "",
-    page: PageNumber = 1,
-    at: int = 0,
-) -> Response:
+def queue(desk: AtDesk, filters: Filtered, page: PageNumber = 1, at: int = 0) -> Response:
+    return _list(desk, filters, page, at, asking=False)
+
+
+@router.get("/questions")
+def questions(desk: AtDesk, filters: Filtered, page: PageNumber = 1, at: int = 0) -> Response:
+    return _list(desk, replace(filters, severity=""), page, at, asking=True)
+
+
+def _list(desk: Desk, filters: Filters, page: int, at: int, asking: bool) -> Response:
     """`at` is a row, not a finding: once that finding is decided, the next one stands there."""
-    found = desk.results.findings(
-        state=state,
-        level=("error", "warning") if severity == "alarms" else severity or None,
-        kind=kind or None,
-        subject_id=product or None,
-        search=q,
-        limit=PAGE_SIZE,
-        offset=(page - 1) * PAGE_SIZE,
-    )
-    if found.total and not found.items:
-        last, done = (found.total - 1) // PAGE_SIZE + 1, desk.request.query_params.get("done")
+    sifted = Sifted(desk.results, desk.vocabulary, filters)
+    ids = sifted.ids(asking)
+    paging = Paging(page, len(ids))
+    found = desk.results.findings(ids=ids[paging.offset : paging.end]).items
+    if ids and not found:
+        last, done = (len(ids) - 1) // PAGE_SIZE + 1, desk.request.query_params.get("done")
         return RedirectResponse(desk.address(page=last, at=None, done=done), 303)
-    at = max(0, min(at, len(found.items) - 1))
+    at = max(0, min(at, len(found) - 1))
     return desk.page(
         "queue.html",
-        findings=found.items,
-        paging=Paging(page, found.total),
+        findings=found,
+        paging=paging,
         at=at,
-        filters={"state": state, "severity": severity, "kind": kind, "product": product, "q": q},
-        product=next(iter(desk.results.subjects(ids=product).items), None) if product else None,
-        severities=SEVERITIES,
-        kinds=KINDS,
+        asking=asking,
+        filters=filters,
+        sifted=sifted,
+        document=next(iter(desk.results.documents(filters.document)), None),
         stale=desk.results.stale_decisions(),
         troubled=desk.results.troubled_sources(),
-        has_claims=bool(found.items or desk.results.claims(limit=1).items),
-        **(_detail(desk, found.items[at]) if found.items else {}),
+        has_claims=bool(found or desk.results.claims(limit=1).items),
+        **(_detail(desk, found[at]) if found else {}),
     )
 
 
@@ -68,7 +58,14 @@ def finding(desk: AtDesk, id: str) -> Response:
     if not found and (done := desk.request.query_params.get("done")):
         return RedirectResponse(desk.address("/", done=done), 303)
     shown = only(found, "finding")
-    return desk.page("finding.html", following=desk.results.next_open_finding(id), **_detail(desk, shown))
+    return desk.page("finding.html", following=_following(desk, shown), **_detail(desk, shown))
+
+
+def _following(desk: Desk, finding: Finding) -> str | None:
+    """The next open one of its list; after the last, the first."""
+    listed = [each for each in desk.results.headings() if (each.level == "question") == finding.question]
+    at = next((number for number, each in enumerate(listed) if each.id == finding.id), 0)
+    return next((each.id for each in listed[at + 1 :] + listed[:at] if each.state == "open"), None)
 
 
 @router.get("/findings/{id}/pane")
@@ -82,7 +79,7 @@ def _detail(desk: Desk, finding: Finding) -> dict[str, Any]:
     return {
         "finding": finding,
         "facts": facts,
-        "view": desk.view(finding.figures),
+        "view": desk.view(finding.figures, facts),
         "rivals": _rivals(finding),
     }
 

@@ -13,7 +13,7 @@ from ..facts.vocabulary import Vocabulary
 from .decisions.anchors import Finder
 from .decisions.corrections import apply_corrections
 from .decisions.identities import apply_identities
-from .decisions.log import Log
+from .decisions.log import REPLACED, Log
 from .decisions.rulings import Ruling, find_rulings
 from .decisions.verdicts import NOT_RAISED, Effect, weigh
 from .findings import clashes
@@ -86,10 +86,13 @@ def update(
         if key in waiting or own != tally.gathered:
             analysis = conclude(waiting.pop(key) if key in waiting else examined(key), own)
             fresh.append(Part(key, tally.model_copy(update={"gathered": own}), analysis))
-    stale = _stale(log, plan, [outcomes, *(tally.decisions for tally in tallies.values())])
-    fresh.append(
-        Part(ACROSS_GROUPS, Tally(), Analysis(findings=tuple(questions), stale_decisions=tuple(stale)))
+    unapplied = _unapplied(log, plan, [outcomes, *(tally.decisions for tally in tallies.values())])
+    across = Analysis(
+        findings=tuple(questions),
+        stale_decisions=tuple(StaleDecision(**dict(d), why=why) for d, why in unapplied if why != REPLACED),
+        replaced_decisions=tuple(made for made, why in unapplied if why == REPLACED),
     )
+    fresh.append(Part(ACROSS_GROUPS, Tally(), across))
     return Update(sorted(tallies.keys() - {part.key for part in fresh}), fresh)
 
 
@@ -186,7 +189,9 @@ def _crowd_of(ruling: Ruling, crowds: Sequence[clashes.Crowd]) -> clashes.Crowd 
     return next(named, None) or next(filter(has_most, crowds), None)
 
 
-def _stale(log: Log, plan: Plan, outcomes: Sequence[Mapping[str, str | None]]) -> list[StaleDecision]:
+def _unapplied(
+    log: Log, plan: Plan, outcomes: Sequence[Mapping[str, str | None]]
+) -> list[tuple[Decision, str]]:
     """A decision that several groups were asked about is in force if one of them applied it."""
     reasons = {each.decision.id: NOT_RAISED for each in plan.on_crowds} | plan.unapplied
     said = [pair for each in outcomes for pair in each.items()]
@@ -195,4 +200,4 @@ def _stale(log: Log, plan: Plan, outcomes: Sequence[Mapping[str, str | None]]) -
     }
     applied = {key for key, why in said if why is None}
     stale = (made for made in log.standing if made.id in reasons and made.id not in applied)
-    return [StaleDecision(**dict(made), why=reasons[made.id]) for made in stale]
+    return [(made, reasons[made.id]) for made in stale]

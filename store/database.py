@@ -1,5 +1,6 @@
 """`specproof.db`: the last analysis, which can be made again."""
 
+import re
 import sqlite3
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -14,28 +15,36 @@ from ..facts.fetch import Version
 from ..facts.news import SourceHealth
 from .files import plain_errors
 
-SCHEMA_VERSION = 5
+SCHEMA_VERSION = 6
 BUSY_SECONDS = 120
 
 # Each row of an analysis has its `part`, by which it is replaced, and its `place` in the analysis's order.
 COLUMNS: dict[str, dict[str, Callable[[Any], object]]] = {
     "documents": {"id": attrgetter("id")},
-    "subjects": {"id": attrgetter("id"), "text": lambda s: _searched(s.id, s.name, *s.aliases, s.vendor)},
+    "subjects": {"id": attrgetter("id")},
     "claims": {
         "id": attrgetter("id"),
         "subject_id": attrgetter("subject_id"),
         "document": attrgetter("evidence.document"),
+        "block": attrgetter("evidence.block"),
     },
     "unplaced": {"document": attrgetter("evidence.document")},
     "checks": {"id": attrgetter("id")},
     "findings": {
         **{name: attrgetter(name) for name in ("id", "subject_id", "kind", "severity", "level")},
         "state": lambda finding: "decided" if finding.decision else "open",
-        "text": lambda f: _searched(f.id, f.subject, f.rule, f.summary, f.cause),
+        "documents": lambda f: " ".join({figure.evidence.document: 0 for figure in f.figures}),
+        "text": lambda f: searchable(f.subject, f.rule, f.summary, f.cause, *(x.text for x in f.figures)),
     },
-    "facts": {name: attrgetter(name) for name in ("id", "subject_id", "metric", "status")},
+    "facts": {
+        **{name: attrgetter(name) for name in ("id", "subject_id", "metric", "status")},
+        "claims": lambda fact: " ".join(fact.claims),
+        "text": lambda f: searchable(f.subject, f.metric.replace("_", " "), *f.qualifiers.values(), f.text),
+    },
     "stale_decisions": {},
+    "replaced_decisions": {},
 }
+NOT_INDEXED = {"text", "state", "documents", "claims", "block"}
 OTHER_TABLES = """
     CREATE TABLE parts (key PRIMARY KEY, maker, json);
     CREATE TABLE versions (document, series, place, json);
@@ -107,7 +116,7 @@ class Database:
         with self.connect() as connection:
             for table, columns in COLUMNS.items():
                 connection.execute(f"CREATE TABLE {table} ({', '.join((*columns, 'part', 'place', 'json'))})")
-                for column in {*columns, "part", "place"} - {"text", "state"}:
+                for column in {*columns, "part", "place"} - NOT_INDEXED:
                     connection.execute(f"CREATE INDEX {table}_{column} ON {table} ({column})")
             for statement in OTHER_TABLES.split(";"):
                 connection.execute(statement)
@@ -161,8 +170,10 @@ class Database:
         return True
 
 
-def _searched(*texts: str | None) -> str:
-    return " ".join(filter(None, texts)).casefold()
+def searchable(*texts: str | None) -> str:
+    """What is searched and what is searched for: 2,563GB and 2563 GB are the same."""
+    text = re.sub(r"(?<=[0-9]),(?=[0-9]{3})", "", " ".join(filter(None, texts)).casefold())
+    return re.sub(r"(?<![\w.])([0-9][0-9.]*)(?=[a-z])", r"\1 ", text)
 
 
 def _rows(table: str, parts: Sequence[Part]) -> Iterator[tuple[object, ...]]:

@@ -8,16 +8,17 @@ from typing import Generic, Literal, NamedTuple
 
 from ..facts.analysis import Analysis
 from ..facts.claim import Claim, Subject, Unplaced
-from ..facts.decision import StaleDecision
+from ..facts.decision import Decision, StaleDecision
 from ..facts.extraction import DocumentInfo
 from ..facts.fetch import Version
 from ..facts.finding import Check, Fact, Finding
 from ..facts.news import NEEDING_ATTENTION, SourceHealth
-from .database import Database
+from .database import Database, searchable
 from .files import M
 
 Filter = str | Iterable[str] | None
 """One value, any of several, or no condition."""
+Where = Mapping[str, Filter | Iterable[int]]
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,19 @@ class Counts(NamedTuple):
     decided: int
 
 
+class Heading(NamedTuple):
+    """As much of a finding as it takes to search, filter and count it."""
+
+    id: str
+    state: str
+    level: str
+    kind: str
+    subject_id: str
+    documents: str
+    """Their ids, with spaces between."""
+    text: str
+
+
 class Results:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -47,13 +61,17 @@ class Results:
         level: Filter = None,
         kind: Filter = None,
         subject_id: Filter = None,
-        search: str = "",
         limit: int | None = None,
         offset: int = 0,
     ) -> Page[Finding]:
         where = {"id": ids, "subject_id": subject_id, "severity": severity, "level": level, "kind": kind}
         where["state"] = None if state == "all" else state
-        return self._page("findings", Finding, where, ("text", search), limit, offset)
+        return self._page("findings", Finding, where, limit=limit, offset=offset)
+
+    def headings(self) -> list[Heading]:
+        query = f"SELECT {', '.join(Heading._fields)} FROM findings ORDER BY place, rowid"
+        with self._database.connect() as connection:
+            return [Heading(*row) for row in connection.execute(query)]
 
     def facts(
         self,
@@ -62,11 +80,15 @@ class Results:
         subject_id: Filter = None,
         metric: Filter = None,
         status: Filter = None,
+        search: str = "",
         limit: int | None = None,
         offset: int = 0,
     ) -> Page[Fact]:
         where = {"id": ids, "subject_id": subject_id, "metric": metric, "status": status}
-        return self._page("facts", Fact, where, limit=limit, offset=offset)
+        return self._page("facts", Fact, where, ("text", searchable(search)), limit, offset)
+
+    def facts_of(self, claim: str) -> tuple[Fact, ...]:
+        return self._page("facts", Fact, {}, ("claims", claim)).items
 
     def claims(
         self,
@@ -74,16 +96,15 @@ class Results:
         ids: Filter = None,
         subject_id: Filter = None,
         document: Filter = None,
+        blocks: Iterable[int] | None = None,
         limit: int | None = None,
         offset: int = 0,
     ) -> Page[Claim]:
-        where = {"id": ids, "subject_id": subject_id, "document": document}
+        where = {"id": ids, "subject_id": subject_id, "document": document, "block": blocks}
         return self._page("claims", Claim, where, limit=limit, offset=offset)
 
-    def subjects(
-        self, *, ids: Filter = None, search: str = "", limit: int | None = None, offset: int = 0
-    ) -> Page[Subject]:
-        return self._page("subjects", Subject, {"id": ids}, ("text", search), limit, offset)
+    def subjects(self, *, ids: Filter = None, limit: int | None = None, offset: int = 0) -> Page[Subject]:
+        return self._page("subjects", Subject, {"id": ids}, limit=limit, offset=offset)
 
     def checks(self, ids: Filter = None) -> tuple[Check, ...]:
         return self._page("checks", Check, {"id": ids}).items
@@ -100,6 +121,9 @@ class Results:
 
     def stale_decisions(self) -> tuple[StaleDecision, ...]:
         return self._page("stale_decisions", StaleDecision, {}).items
+
+    def replaced_decisions(self) -> tuple[Decision, ...]:
+        return self._page("replaced_decisions", Decision, {}).items
 
     def recorded_health(self) -> tuple[SourceHealth, ...]:
         """As of each source's last change. `Store.health` adds the visits that changed nothing."""
@@ -133,16 +157,6 @@ class Results:
         with self._database.connect() as connection:
             return {(subject, status): n for subject, status, n in connection.execute(query, values)}
 
-    def next_open_finding(self, id: str) -> str | None:
-        """The id of the open finding after this one; after the last, of the first."""
-        query = (
-            "SELECT id FROM findings WHERE state = 'open' AND id != :id "
-            "ORDER BY place < (SELECT place FROM findings WHERE id = :id), place LIMIT 1"
-        )
-        with self._database.connect() as connection:
-            row = connection.execute(query, {"id": id}).fetchone()
-        return row[0] if row else None
-
     def troubled_sources(self) -> int:
         """How many sources need attention, without loading them."""
         query = "SELECT count(*) FROM health WHERE json_extract(json, '$.status') IN (?, ?, ?)"
@@ -160,13 +174,14 @@ class Results:
             findings=self.findings().items,
             facts=self.facts().items,
             stale_decisions=self.stale_decisions(),
+            replaced_decisions=self.replaced_decisions(),
         )
 
     def _page(
         self,
         table: str,
         model: type[M],
-        where: Mapping[str, Filter],
+        where: Where,
         search: tuple[str, str] = ("", ""),
         limit: int | None = None,
         offset: int = 0,
@@ -184,7 +199,7 @@ class Results:
             return Page(items, count.fetchone()[0])
 
 
-def _condition(where: Mapping[str, Filter], searched: str, words: str) -> tuple[str, list[str]]:
+def _condition(where: Where, searched: str, words: str) -> tuple[str, list[str]]:
     """`where` names its most selective column first; a `+` keeps SQLite off the other indexes."""
     terms: list[str] = []
     values = []
@@ -193,7 +208,7 @@ def _condition(where: Mapping[str, Filter], searched: str, words: str) -> tuple[
             test = "= ?" if isinstance(wanted, str) else "IN (SELECT value FROM json_each(?))"
             terms.append(f"{'+' if terms else ''}{column} {test}")
             values.append(wanted if isinstance(wanted, str) else json.dumps(list(wanted)))
-    for word in words.casefold().split():
+    for word in words.split():
         terms.append(f"instr({searched}, ?)")
         values.append(word)
     return " AND ".join(terms) or "1", values

@@ -62,6 +62,7 @@ def _render(store: Store, analysis: Analysis, news: News, board: Board, basis: s
         content=lambda info: store.snapshot(info.sha256),
         vocabulary=store.vocabulary(),
         news=news,
+        workspace=store.root.name,
         versions=store.results.versions(),
     )
     raised = {key.removeprefix("finding:"): notice.when for key, notice in board.raised.items()}

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from ...facts.analysis import Analysis
+from ...facts.claim import Subject
 from ...facts.decision import Action, Decision
 from ...facts.errors import UsageError
 from ...facts.fetch import now
@@ -30,8 +31,12 @@ def decide(
     *,
     reason: str,
     who: str | None = None,
+    replaces: Sequence[str] = (),
 ) -> list[Decision]:
-    """One decision for each target. If any is refused, none is recorded."""
+    """One decision for each target. If any is refused, none is recorded.
+
+    The decisions that they `replace` are undone, so that those do not return when these are undone.
+    """
     from ...rules import make_decision
 
     if not targets:
@@ -44,16 +49,30 @@ def decide(
     log = store.decisions.read()
     signature = {"who": (who or "").strip() or reviewer(), "when": now(), "reason": reason.strip()}
     made: list[Decision] = []
-    for target in dict.fromkeys(targets):
+    steps: list[tuple[str, Action, Mapping[str, str]]] = [(id, "undo", {}) for id in dict.fromkeys(replaces)]
+    for target, verb, fields in [*steps, *((each, action, given) for each in dict.fromkeys(targets))]:
         made.append(
             make_decision(
-                analysis, target, action, given, vocabulary=vocabulary, log=[*log, *made], **signature
+                analysis, target, verb, fields, vocabulary=vocabulary, log=[*log, *made], **signature
             )
         )
     with store.lock():
         store.decisions.append(made)
     current(store)
-    return made
+    return made[len(steps) :]
+
+
+def doubts_about_merging(one: Subject, other: Subject) -> list[str]:
+    """What speaks against their being one product."""
+    doubts = []
+    if "system" in (one.kind, other.kind) and one.kind != other.kind:
+        kinds = f"{one.name} is a {one.kind} and {other.name} is a {other.kind}"
+        doubts.append(f"{kinds}, so a whole system's figures would count as one chip's")
+    if one.vendor and other.vendor and one.vendor != other.vendor:
+        doubts.append(f"{one.name} is made by {one.vendor} and {other.name} by {other.vendor}")
+    if one.variant_of and one.variant_of == other.variant_of:
+        doubts.append("they are two variants of one chip, whose figures may rightly differ")
+    return doubts
 
 
 def _around(

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 
 from ...facts.analysis import Analysis
@@ -37,8 +37,9 @@ def render_report(
     content: Content | None = None,
     vocabulary: Vocabulary | None = None,
     news: News | None = None,
-    versions: Iterable[Version] = (),
+    versions: Sequence[Version] = (),
     title: str = "Specification report",
+    workspace: str = "",
 ) -> str:
     """`content` gives the bytes of a PDF that a finding cites, for its crop. `versions` date the charts."""
     documents = {document.id: document for document in analysis.documents}
@@ -51,6 +52,7 @@ def render_report(
         {claim.id: claim for claim in analysis.claims},
         link=lambda kind, id: f"#{kind}-{id}" if id in anchors.get(kind, ()) else None,
         crop=_embedded_crops(documents, content),
+        versions=versions,
     )
     undecided = [finding for finding in analysis.findings if finding.decision is None]
     claim_counts = Counter(claim.evidence.document for claim in analysis.claims)
@@ -59,6 +61,7 @@ def render_report(
         .get_template("report.html")
         .render(
             title=title,
+            workspace=workspace,
             view=view,
             analysis=analysis,
             news=news,

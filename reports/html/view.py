@@ -1,15 +1,20 @@
 """What the shared templates ask about the things that they show."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import groupby
 
 from ...facts.claim import Claim, Evidence
+from ...facts.decision import Decision
 from ...facts.extraction import DocumentInfo
+from ...facts.fetch import Version
 from ...facts.finding import Fact, Finding
 from ...facts.vocabulary import Vocabulary
+from ..decisions import described
 from ..wording import position, spoken_order
-from .templating import short_name
+from .templating import moment, short_name, web_address
 
 KINDS = {"revision": "Revision", "conflict": "Conflict", "rule": "Arithmetic", "incomparable": "Unlike bases"}
 NEVER_SPARSE = frozenset({"fp64", "fp32", "vector"})
@@ -42,6 +47,8 @@ class View:
     """The address of a figure's place in its document."""
     crop: Callable[[Evidence], str | None] = _nowhere
     """The address of the picture of a figure on its PDF page."""
+    versions: Sequence[Version] = ()
+    """Those of each series that one of the documents is in."""
 
     def metric(self, name: str) -> str:
         known = self.vocabulary.metrics.get(name)
@@ -64,6 +71,42 @@ class View:
     def source(self, document: str) -> str:
         info = self.documents.get(document)
         return short_name(info.location) if info else document
+
+    @cached_property
+    def _editions(self) -> dict[str, tuple[Version, int]]:
+        """Each document's last place in its series, and how many places that has."""
+        lengths: dict[str, int] = defaultdict(int)
+        for version in self.versions:
+            lengths[version.series] = max(lengths[version.series], version.position + 1)
+        return {version.document: (version, lengths[version.series]) for version in self.versions}
+
+    @cached_property
+    def _live(self) -> dict[str, str | None]:
+        """The document that stands at each location today. Without versions, only a lone one is known to."""
+        uses = Counter(info.location for info in self.documents.values())
+        lone = {d.location: d.id if uses[d.location] == 1 else None for d in self.documents.values()}
+        return lone | {version.location: version.document for version in self.versions}
+
+    def live_address(self, document: str) -> str | None:
+        """An earlier version is not linked to the page that no longer says what it said."""
+        info = self.documents.get(document)
+        return web_address(info.location) if info and self._live[info.location] == document else None
+
+    def edition(self, document: str) -> list[str]:
+        """Which version a document is, and of when."""
+        info = self.documents.get(document)
+        date = info.date or (info.fetched and f"fetched {info.fetched}") if info else None
+        if document not in self._editions:
+            is_ambiguous = info and self._live[info.location] is None
+            return [date or "undated", *([f"snapshot {document}"] if is_ambiguous else [])]
+        version, length = self._editions[document]
+        if version.dated_by in (None, "fetch"):
+            date = f"fetched {moment(version.fetched) if length > 1 else version.fetched[:10]}"
+        number = [f"version {version.position + 1} of {length}"] if length > 1 else []
+        return [*number, date or version.known_by]
+
+    def decided(self, made: Decision, log: Mapping[str, Decision] | None = None) -> str:
+        return described(made, self.vocabulary, log or {})
 
     def place(self, evidence: Evidence) -> str:
         return position(evidence)

@@ -87,10 +87,19 @@ document.addEventListener("submit", (event) => {
 
 function press(key) {
   if (one("#pane")?.inert || one("dialog[open]")) return;
-  const scopes = [ticked().length ? one("#bulk") : null, one("#flash"), one("#pane"), document];
+  const scopes = [ticked().length ? one("#bulk") : null, one("#pane"), one(".verdict"), document];
   const controls = scopes.map((scope) => scope && one(`[data-key="${CSS.escape(key)}"]`, scope));
-  controls.find(Boolean)?.click();
+  const control = controls.find(Boolean);
+  // Nothing is decided unseen: where the pane has no room, the finding is opened first.
+  if (control?.closest("#pane") && !one("#pane").offsetParent) KEYS.o();
+  else control?.click();
 }
+
+function scrollPane(direction) {
+  one("#pane").scrollBy({ top: direction * one("#pane").clientHeight * 0.8 });
+}
+
+const PANE_KEYS = { PageDown: () => scrollPane(1), PageUp: () => scrollPane(-1) };
 
 const KEYS = {
   j: () => move(1),
@@ -112,6 +121,7 @@ document.addEventListener("keydown", (event) => {
   }
   const key = event.key === "Enter" && event.target === document.body ? "o" : event.key;
   if (key in KEYS) KEYS[key]();
+  else if (key in PANE_KEYS && one("#pane")?.offsetParent) PANE_KEYS[key]();
   else if (/^[a-z1-9]$/.test(key)) one("#pane")?.inert ? paneLoaded.then(() => press(key)) : press(key);
   else return;
   event.preventDefault();
@@ -139,6 +149,8 @@ window.addEventListener("pageshow", () => {
   // Back may restore a page whose forms were already answered.
   if (document.body.classList.contains("saving")) location.reload();
   for (const who of all("main input[name=who]")) who.value = localStorage.getItem("who") || who.value;
+  // The server never sees the end of a shared link that names a place on the page.
+  for (const back of all("[action='/sign-in'] [name=back]")) back.value += location.hash;
   one("[name=value][autofocus]")?.select();
   one("#queue [aria-current]")?.scrollIntoView({ block: "nearest" });
   countTicked();

@@ -15,7 +15,7 @@ from ...facts.vocabulary import Vocabulary
 from ..index.filing import Filing
 from .anchors import Finder, Lost, anchors_of, best_placed, magnitude_of, place_of
 from .identities import find_spelling
-from .log import Log, why_opposed
+from .log import REPLACED, Log, why_opposed
 
 UNKNOWN = ("", "unknown")
 CLAIM_FIELDS = ("value", "unit", "subject", "metric", "stance")
@@ -24,6 +24,20 @@ CLAIM_FIELDS = ("value", "unit", "subject", "metric", "stance")
 class Correction(NamedTuple):
     decision: Decision
     places: set[tuple[object, ...]]
+
+
+def can_have(metric: str, name: str, value: str, vocabulary: Vocabulary) -> bool:
+    """Whether a qualifier makes sense on a metric. Any figure can be one part's."""
+    known = vocabulary.metrics[metric]
+    if name == "of" and value not in UNKNOWN:
+        return value in (vocabulary.parts if metric == "count" else known.of)
+    return name == "per" or name in known.qualifiers or value in UNKNOWN
+
+
+def check_fit(given: Mapping[str, str], metric: str, vocabulary: Vocabulary) -> None:
+    for name in sorted(given.keys() - set(CLAIM_FIELDS)):
+        if not can_have(metric, name, given[name], vocabulary):
+            raise UsageError(f"{vocabulary.metrics[metric].title} cannot have {name} {given[name]}")
 
 
 def corrected(
@@ -42,11 +56,16 @@ def corrected(
         raise UsageError(
             f"{metric.title} is not measured in {given.get('unit', claim.unit) or 'plain numbers'}"
         )
-    qualifiers = claim.qualifiers | {key: value for key, value in given.items() if key not in CLAIM_FIELDS}
+    kept = claim.qualifiers
+    if given.get("metric", claim.metric) != claim.metric:
+        kept = {
+            key: value for key, value in kept.items() if can_have(given["metric"], key, value, vocabulary)
+        }
+    qualifiers = kept | {key: value for key, value in given.items() if key not in CLAIM_FIELDS}
     changes["qualifiers"] = {
         key: qualifiers[key] for key in sorted(qualifiers) if qualifiers[key] not in UNKNOWN
     }
-    changes["inferred"] = tuple(key for key in claim.inferred if key not in given)
+    changes["inferred"] = tuple(key for key in claim.inferred if key in kept and key not in given)
     changes["subject_id"] = subject_id or claim.subject_id
     return claim.model_copy(update=changes)
 
@@ -63,7 +82,7 @@ def apply_corrections(
         pages = _Corrector(finder, names, vocabulary)
         unapplied = pages.apply([made for made in decisions if made.id not in opposed])[1]
     unapplied |= {key: why_opposed(others) for key, others in opposed.items()}
-    return pages.filing(), {key: why for key, why in unapplied.items() if key not in replaced}
+    return pages.filing(), unapplied | dict.fromkeys(replaced, REPLACED)
 
 
 def _contradict(one: Correction, other: Correction) -> bool:

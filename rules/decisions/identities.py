@@ -7,7 +7,7 @@ from ...facts.decision import Anchor, Decision
 from ...facts.names import Names, plain_id
 from ..index.spellings import Spellings
 from .anchors import Finder, Lost
-from .log import Log, why_opposed
+from .log import REPLACED, Log, why_opposed
 
 
 class Identity(NamedTuple):
@@ -37,6 +37,7 @@ def apply_identities(log: Log, finder: Finder, names: Names) -> Identities:
         found, lambda a, b: a.pair == b.pair and a.decision.action != b.decision.action
     )
     unapplied |= {key: why_opposed(others) for key, others in opposed.items()}
+    unapplied |= dict.fromkeys(replaced, REPLACED)
     standing = [
         each for each in found if each.decision.id not in replaced and each.decision.id not in opposed
     ]

@@ -8,6 +8,8 @@ from typing import NamedTuple, Protocol, TypeVar
 
 from ...facts.decision import Decision
 
+REPLACED = "a later decision has taken its place"
+
 
 class Made(Protocol):
     @property

@@ -15,7 +15,7 @@ from ..findings.clashes import RULE as MANY_CLASHES
 from ..lookup import find
 from ..rulebook.typed import check_qualifier, written
 from .anchors import anchor_of
-from .corrections import CLAIM_FIELDS, UNKNOWN, corrected
+from .corrections import CLAIM_FIELDS, UNKNOWN, check_fit, corrected
 from .log import Log
 
 Fields = dict[str, str]
@@ -112,9 +112,14 @@ def _acceptance(analysis: Analysis, target: str, given: Fields, vocabulary: Voca
         "findings": " ".join(finding.id for finding in findings),
         "rivals": "; ".join(dict.fromkeys(rival.text for rival in rivals if _may_rival(rival, claim))),
         "current": "no" if fact.status == "superseded" else "yes",
-        "summary": f"{fact.subject} {claim.metric} {claim.text}",
+        "summary": _summary(fact.subject, claim),
     }
     return About(thing.id, given, matched, [anchor_of(claim, claim)])
+
+
+def _summary(subject: str, claim: Claim) -> str:
+    basis = (f"per {value}" if name == "per" else value for name, value in claim.qualifiers.items())
+    return " ".join((subject, *(word.replace("_", " ") for word in basis), claim.metric, claim.text))
 
 
 def _may_rival(fact: Fact, claim: Claim) -> bool:
@@ -172,7 +177,7 @@ def _correction(analysis: Analysis, target: str, given: Fields, vocabulary: Voca
             )
         claim = find(claim.claims[0], analysis.claims, "claim")
     given = _checked_fields(given, vocabulary)
-    matched = {"summary": f"{claim.subject} {claim.metric} {claim.text}"}
+    matched = {"summary": _summary(claim.subject, claim)}
     if isinstance(named, Fact):
         matched["fact"] = named.id  # A corrected fact gets a new id, and `undo` may be given the old one.
     if "subject" in given:
@@ -181,6 +186,7 @@ def _correction(analysis: Analysis, target: str, given: Fields, vocabulary: Voca
         given["subject"] = subject.name
         matched |= {"new_subject_id": subject.id, "new_subject": "no" if known else "yes"}
     mended = corrected(claim, given, matched.get("new_subject_id"), vocabulary)
+    check_fit(given, mended.metric, vocabulary)
     if mended.model_copy(update={"subject": claim.subject}) == claim and claim.is_sure:
         raise UsageError("this correction changes nothing; give a value, unit, subject, metric or qualifier")
     if any(claim.id in fact.claims and fact.status == "superseded" for fact in analysis.facts):

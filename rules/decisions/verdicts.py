@@ -9,7 +9,7 @@ from ..checks.discrepancy import Discrepancy
 from ..index.claims import Index
 from ..index.entries import Entry
 from .anchors import Lost, magnitude_of, printed_values
-from .log import Log, why_opposed
+from .log import REPLACED, Log, why_opposed
 from .rulings import Ruling, stated
 
 NOT_RAISED = "its finding is no longer raised"
@@ -78,6 +78,7 @@ def weigh(effects: Sequence[Effect], log: Log) -> Verdicts:
             disagreements[finding] = sorted(known.values(), key=lambda made: (made.when, made.id))
     decisions = {key: each.decision for each in standing for key in each.findings if key not in disagreements}
     outcomes: dict[str, str | None] = {each.decision.id: None for each in effects}
+    outcomes |= dict.fromkeys(replaced, REPLACED)
     return Verdicts(
         decisions, disagreements, standing, outcomes | {k: why_opposed(v) for k, v in opposed.items()}
     )

@@ -115,7 +115,7 @@ def test_review_serves_on_loopback_until_ctrl_c(store):
 def test_a_merger_is_undone_by_either_name(store, name):
     before = open_ids(store)
     merged = run(store, "decide", "WR200", "same", "--other", "KT300", "--reason", "code name")
-    assert "WR200 and KT300" in merged.out
+    assert "WR200 → KT300" in merged.out
     assert run(store, "decide", name, "undo", "--reason", "two chips").status == 0
     assert open_ids(store) == before
 

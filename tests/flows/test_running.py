@@ -170,7 +170,7 @@ def test_the_reports_open_with_the_news_and_the_feed_holds_the_findings(site, tm
     assert kept.read_bytes() == (store.reports / "report.html").read_bytes()
     quiet = run_once(store).news
     options = {"vocabulary": store.vocabulary(), "versions": store.results.versions()}
-    afresh = html.render_report(store.results.analysis(), news=quiet, **options)
+    afresh = html.render_report(store.results.analysis(), news=quiet, workspace=store.root.name, **options)
     assert (store.reports / "report.html").read_text() == afresh
     assert "Nothing is new" in (store.reports / "report.md").read_text()
     feed = feedparser.parse(store.reports / "findings.atom")

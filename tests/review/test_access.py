@@ -1,4 +1,5 @@
 import pytest
+from bs4 import BeautifulSoup
 from commands import specproof
 from review_desk import visiting, workspace_of
 
@@ -88,6 +89,20 @@ def test_with_a_token_nothing_is_shown_without_it(pristine_demo):
         visitor.cookies.clear()
         assert visitor.get("/", params={"token": TOKEN, "q": "a"}).headers["Location"] == "/?q=a"
         assert visitor.get("/").status_code == 200
+
+
+def test_a_shared_link_survives_signing_in_and_each_app_has_its_own_session(pristine_demo):
+    first, second = (Access.for_address("127.0.0.1", TOKEN) for _ in range(2))
+    with visiting(pristine_demo, first) as visitor, visiting(pristine_demo, second) as other:
+        link = "/compare?product=MI455X&product=Rubin"
+        form = BeautifulSoup(visitor.get(link).text, "lxml").form
+        assert len(visitor.submit(form, token=TOKEN).select_one(".compare").select("thead th")) == 3
+        visitor.get(other.base_url, params={"token": TOKEN})
+        assert [visitor.get(each.base_url).status_code for each in (visitor, other)] == [200, 200]
+        copied = dict(visitor.cookies)
+        visitor.post(visitor.page("/").select_one("header form")["action"])
+        visitor.cookies.update(copied)
+        assert [visitor.get(each.base_url).status_code for each in (visitor, other)] == [401, 200]
 
 
 def test_a_stored_page_is_never_served_as_html(tmp_path):

@@ -1,7 +1,7 @@
 import pytest
 from bs4 import BeautifulSoup
 from commands import kite, sheet, wren
-from review_desk import visiting, workspace_of
+from review_desk import rows, visiting, workspace_of
 
 from specproof.flows.run import run_once
 from specproof.flows.workspace.add import add_sources
@@ -9,10 +9,6 @@ from specproof.review.desk import PAGE_SIZE
 from specproof.store import Store
 
 VISITS_OF_A_KIND = 3
-
-
-def rows(page):
-    return [row.select_one("[name=target]")["value"] for row in page.select("#queue li")]
 
 
 def test_every_kind_of_link_leads_somewhere_and_nothing_comes_from_outside(reader):
@@ -87,9 +83,10 @@ def test_the_comparison_marks_unlike_bases_and_draws_bars_only_between_like_ones
         page = visitor.page("/compare", product=["KT300", "WR200", "ZR100", "QX900", "KT999"])
     found = {" ".join(row.th.text.split()): row for row in page.select_one(".compare").select("tbody tr")}
     assert [bar["value"] for bar in found["Memory capacity"].select("meter")] == ["1.0", "0.667"]
-    assert "unlike basis" in found["Compute BF16 dense"].select("td")[1].text
+    gap = found["Compute BF16 dense"].select("td")[1].text.strip()
+    assert gap == "Dense not stated; half of the sparse figure is 0.9 PFLOPS"
     assert not found["Compute BF16 dense"].select("td")[1].select("meter")
-    assert not found["Compute dense Unlike bases: MXFP4 against NVFP4"].select("meter")
+    assert not found["Compute FP4 dense Unlike bases: MXFP4 against NVFP4"].select("meter")
     assert "No product is named 'KT999'" in page.text
 
 
@@ -174,7 +171,7 @@ def test_two_products_are_merged_from_a_product_page_and_parted_again(tmp_path):
     with visiting(store) as visitor:
         landing = visitor.decide("same", "wr200", other="KT300", back="/products/wr200").headers["Location"]
         assert "Merged" in visitor.page(landing).select_one("#flash").text
-        assert rows(visitor.page("/", kind="conflict"))
+        assert rows(visitor.page("/questions", kind="conflict"))
         visitor.decide("undo", store.decisions.read()[0].id, reason="two chips")
-        assert not rows(visitor.page("/", kind="conflict"))
+        assert not rows(visitor.page("/questions", kind="conflict"))
         assert "Undone by ada" in visitor.page("/decisions").text

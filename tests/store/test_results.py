@@ -41,10 +41,10 @@ def test_filters_combine_and_take_several_values(store):
 
 
 @pytest.mark.parametrize(
-    ("words", "found"), [("zx200 BANDWIDTH", 1), ("'; DROP TABLE findings; --", 0), ("_", 0)]
+    ("words", "found"), [("zx200 BANDWIDTH 4.8TB/s", 1), ("'; DROP TABLE facts; --", 0), ("_", 0)]
 )
 def test_a_search_is_plain_words(store, words, found):
-    assert store.results.findings(search=words).total == found
+    assert store.results.facts(search=words).total == found
 
 
 def test_a_query_of_a_current_workspace_loads_nothing_heavy(store):

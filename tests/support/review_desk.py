@@ -21,6 +21,14 @@ def workspace_of(folder, *files):
     return store
 
 
+def rows(page):
+    return [row.select_one("[name=target]")["value"] for row in page.select("#queue li")]
+
+
+def words(element):
+    return " ".join(element.text.split())
+
+
 class Visitor(httpx.Client):
     def page(self, path, **parameters):
         response = self.get(path, params=parameters or None, follow_redirects=True)
@@ -29,8 +37,14 @@ class Visitor(httpx.Client):
 
     @property
     def form_key(self):
-        product = self.page("/products").select_one("tbody a")["href"]
-        return self.page(product).select_one("[name=key]")["value"]
+        claim = self.get("/api/claims", params={"limit": 1}).json()["claims"][0]["id"]
+        return self.page(f"/claims/{claim}").select_one("[name=key]")["value"]
+
+    def submit(self, form, **typed):
+        fields = {field["name"]: field.get("value", "") for field in form.select("input[name]")}
+        response = self.post(form["action"], data=fields | typed, follow_redirects=True)
+        assert response.status_code == 200, response.text
+        return BeautifulSoup(response.text, "lxml")
 
     def decide(self, action, target, headers=None, **fields):
         key = self.form_key
