@@ -9,7 +9,7 @@ from specproof.store import Store
 
 
 def main(empty: str, workspace: str) -> None:
-    with prefect_api():
+    with prefect_api(Store.create(empty).cache):
         from specproof.flows.flow import run
 
         timings = []

@@ -121,6 +121,7 @@ def _name_failures(analysis: "Analysis", format: str, output: Path | None) -> bo
 
 def _check_text(analysis: "Analysis", batch: "Batch", format: str) -> str:
     from ..reports import data, outputs
+    from ..reports.portable import portable
 
     if format == "json":
         return data.to_json(outputs.CheckResult.of(analysis))
@@ -131,17 +132,18 @@ def _check_text(analysis: "Analysis", batch: "Batch", format: str) -> str:
 
         contents = batch.contents or {}
         return render_report(
-            analysis, content=lambda info: contents.get(info.id), vocabulary=batch.vocabulary
+            portable(analysis), content=lambda info: contents.get(info.id), vocabulary=batch.vocabulary
         )
     from ..reports import markdown, records, wording
 
     if format == "csv":
         return data.to_csv(*records.findings_full(analysis.findings, wording.Places(analysis.documents)))
-    return markdown.render_report(analysis)
+    return markdown.render_report(portable(analysis))
 
 
 def _extract_text(analysis: "Analysis", batch: "Batch", format: str) -> str:
     from ..reports import data, outputs
+    from ..reports.portable import portable
 
     if format == "json":
         return data.to_json(outputs.ExtractResult.of(analysis))
@@ -152,16 +154,18 @@ def _extract_text(analysis: "Analysis", batch: "Batch", format: str) -> str:
     if format == "csv":
         places = wording.Places(analysis.documents)
         return data.to_csv(*records.claims_full(analysis.claims, places, batch.vocabulary))
-    return markdown.render_claims(analysis)
+    return markdown.render_claims(portable(analysis))
 
 
 def _marked(extractions: Sequence["Extraction"], batch: "Batch") -> str:
     from ..flows.processes.parsing import read_document
     from ..reports.html import Reading, render_marked
+    from ..reports.portable import portable_document
 
     readings = []
-    for extraction in extractions:
-        info = extraction.document
+    for whole in extractions:
+        info = whole.document
+        extraction = whole.model_copy(update={"document": portable_document(info)})
         content = None if info.error else (batch.contents or {})[info.id]
         if content is None or info.is_drawn:
             readings.append(Reading(extraction, content=content))

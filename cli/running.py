@@ -2,7 +2,7 @@
 
 import signal
 import sys
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -37,14 +37,22 @@ def run(
     dask
         The address of a Dask scheduler, to fetch and parse on its workers.
     """
+    from ..flows.publish.trouble import Trouble
     from ..flows.serving.server import prefect_api
     from ..reports.data import to_json
+    from ..store import workspace_path
 
     chosen = chosen_format(format, output, ("table", "json"))
-    store = _ready_store(workspace)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
-    with prefect_api(say):
-        result = _run_flow(store, dask)
+    with ExitStack() as server:
+        with Trouble(workspace_path(workspace)).watching(aloud=False):
+            store = _ready_store(workspace)
+            with ExitStack() as starting:
+                starting.enter_context(prefect_api(store.cache, say))
+                result = _run_flow(store, dask)
+                server.push(
+                    starting.pop_all()
+                )  # It takes seconds to stop, which the result need not wait for.
         if chosen == "json":
             write(to_json(result), output)
         else:
@@ -63,6 +71,7 @@ def watch(*, every: str | None = None, cron: str | None = None, workspace: Works
     """Run now, and then on a schedule, until Ctrl-C or SIGTERM.
 
     It uses your Prefect server or Cloud if one is configured, and otherwise starts a server on loopback.
+    While Prefect is down, the runs go on without it.
 
     Parameters
     ----------
@@ -71,22 +80,23 @@ def watch(*, every: str | None = None, cron: str | None = None, workspace: Works
     cron
         A cron expression of five fields, in UTC.
     """
-    from ..flows.serving import schedule
-    from ..flows.serving.server import prefect_api
+    from ..flows.processes.executor import Executor
+    from ..flows.run import run_once
+    from ..flows.serving import watch as watching
+    from ..flows.serving.schedule import Schedule, only_watch
 
     if every is not None and cron is not None:
         raise UsageError("give --every or --cron, not both")
-    every = DEFAULT_INTERVAL if every is None else every
-    when = schedule.interval(every) if cron is None else schedule.cron(cron)
+    schedule = Schedule(DEFAULT_INTERVAL if every is None and cron is None else every, cron)
     store = _ready_store(workspace)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), schedule.only_watch(store), prefect_api(say, schedules=True):
-        from ..flows.serving.watch import serve
 
-        _show_run(store, _run_flow(store), None)
+    def run_here() -> None:
+        _show_run(store, run_once(store, Executor(say)), None)
         sys.stdout.flush()
-        say(f"Watching {f'at {cron} (UTC)' if cron else f'every {every}'}. Ctrl-C stops it.")
-        serve(store, when)
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt), only_watch(store):
+        watching.watch(store, schedule, say, run_here)
     say("Stopped.")
 
 
@@ -105,7 +115,7 @@ def demo(
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(TERMINATED))
     store = demo_store(workspace)
-    with prefect_api(say):
+    with prefect_api(store.cache, say):
         result = _run_flow(store)
         analysis = store.results.analysis()
         show(terminal.findings_view(store.results.findings(state="open").items, analysis.documents))

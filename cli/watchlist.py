@@ -1,8 +1,13 @@
 """`init`, `add` and `sources`."""
 
 import datetime
+import re
+from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
 
 from ..facts.errors import UsageError
 from .options import FormatOption, OutputOption, WorkspaceOption, chosen_format
@@ -24,8 +29,8 @@ def init(*, vendors: str = "", workspace: WorkspaceOption = None) -> None:
     existed = (workspace_path(workspace) / "specproof.toml").exists()
     store = Store.create(workspace)
     say(f"{store.root} is a workspace already." if existed else f"Made a workspace in {store.root}")
-    taken = {name for source in store.settings().sources for name in (source.id, source.location)}
-    if fresh := [source for source in starters if taken.isdisjoint((source.id, source.location))]:
+    taken = {name for source in store.settings().sources for name in (source.id, source.origin)}
+    if fresh := [source for source in starters if taken.isdisjoint((source.id, source.origin))]:
         store.add_sources(fresh)
         say(f"Added {len(fresh)} sources. Some vendors forbid automated clients: check their terms first.")
     say("Next: specproof run" if taken or fresh else "Next: specproof add ADDRESS, FILE or FOLDER")
@@ -44,11 +49,15 @@ def add(
     publisher: str | None = None,
     trust: Literal["full", "less", "none"] | None = None,
     series: str | None = None,
+    header: Annotated[Sequence[str], Parameter(show_default=False)] = (),
+    browser: bool = False,
+    history: bool = False,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Watch an address, a file, a folder, a feed, a sitemap, an index page or a file in git.
 
     `specproof add FILE --source ID --date DATE` instead files a saved copy among that source's versions.
+    A password or token in an address or header goes to `secrets.toml`, which git ignores.
 
     Parameters
     ----------
@@ -74,6 +83,12 @@ def add(
         How far its figures count. Give it again for a source that is watched already to change it.
     series
         Sources with the same series are editions of one document.
+    header
+        Such as `'Authorization: Bearer $TOKEN'`, for the source's own site. It can be given several times.
+    browser
+        Read the page as its scripts draw it, in Chromium. It needs the extra `browser`.
+    history
+        Have the next run file the address's earlier versions from a web archive.
     """
     from ..flows.workspace.add import add_sources, file_copy, find_source
     from ..reports.wording import counted
@@ -92,20 +107,43 @@ def add(
         owner = source if known else f"the new source {source}"
         say(f"Filed {location} ({counted(claims, 'claim')}) as a version of {owner}, dated {date or 'now'}")
         return
-    fields = {"kind": kind, "pattern": pattern, "path": path, "branch": branch, "date": date}
+    if browser and not find_spec("playwright"):
+        raise UsageError("--browser needs an extra: pip install 'specproof[browser]'")
+    fields: dict[str, object] = {
+        "kind": kind,
+        "pattern": pattern,
+        "path": path,
+        "branch": branch,
+        "date": date,
+    }
     fields |= {"id": source, "publisher": publisher, "trust": trust, "series": series}
+    fields |= {"headers": dict(map(_header, header)), "browser": browser, "history": history}
     for added, is_new in add_sources(store, (location, *more), **fields):
         trusted = f" (trust: {trust})" if trust else ""
         say(f"{'Added' if is_new else 'Already watching'} {added.id}: {added.origin}{trusted}")
 
 
+def _header(text: str) -> tuple[str, str]:
+    if not (match := re.fullmatch(r"\s*([\w-]+)\s*:\s*([!-~][ -~]*?)\s*", text, re.ASCII)):
+        raise UsageError("--header: write it like 'Name: value', in ASCII")
+    return match[1], match[2]
+
+
 def sources(
     *,
+    accept: str | None = None,
     format: FormatOption[Literal["table", "json", "csv", "markdown"]] = None,
     output: OutputOption = None,
     workspace: WorkspaceOption = None,
 ) -> None:
-    """Show each source's health: its last good fetch, its claims and its error."""
+    """Show each source's health: its last good fetch, its claims and its error.
+
+    Parameters
+    ----------
+    accept
+        A source's id. Take its withheld version as real, and give up its lost snapshots.
+    """
+    from ..flows.workspace import add as adding
     from ..flows.workspace import analyse
     from ..reports.outputs import SourcesResult
     from ..reports.tables import Rows
@@ -113,6 +151,8 @@ def sources(
 
     chosen = chosen_format(format, output, ("table", "json", "csv", "markdown"))
     store = Store.open(workspace)
+    for location in adding.accept(store, accept) if accept else ():
+        say(f"Accepted {location}")
     analyse.current(store)
     health = store.health()
     if not health:

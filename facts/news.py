@@ -26,6 +26,10 @@ class SourceHealth(Model):
     versions: int = 0
     claims: int = Field(0, description="In the newest good version of each of its documents.")
     error: str | None = None
+    withheld: dict[str, str] = Field(
+        default_factory=dict,
+        description="Why, by location, a newest version is held back until it is accepted.",
+    )
 
     @property
     def needs_attention(self) -> bool:

@@ -5,6 +5,7 @@ import re
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
+    AfterValidator,
     BeforeValidator,
     Field,
     NonNegativeFloat,
@@ -15,11 +16,12 @@ from pydantic import (
     model_validator,
 )
 
+from .address import Address, redacted, variables_in
 from .base import Model
 from .extraction import Trust
 from .limits import Limits
 
-FORMAT = 1
+FORMAT = 2
 """The version of a workspace's files. It rises only when an older release would misread them."""
 
 SourceKind = Literal["auto", "feed", "sitemap", "index", "git", "copies"]
@@ -37,13 +39,9 @@ def calendar_date(value: object) -> str:
     raise ValueError(f"{text!r} is not a date; write YYYY, YYYY-MM or YYYY-MM-DD")
 
 
-def is_address(location: str) -> bool:
-    return location.lower().startswith(("http://", "https://"))
-
-
 class Source(Model):
-    id: str = Field(min_length=1)
-    location: str = ""
+    id: Annotated[str, Field(min_length=1), AfterValidator(redacted)]
+    location: Address = Address("")
     """An address, or a path that counts from the workspace's folder."""
     kind: SourceKind = "auto"
     """`auto` goes by the content. A source of `copies` is never fetched: its versions are filed by hand."""
@@ -57,6 +55,11 @@ class Source(Model):
     series: str | None = None
     date: Annotated[str, BeforeValidator(calendar_date)] | None = None
     """Of the first version that is fetched."""
+    headers: dict[str, str] = Field(default_factory=dict, repr=False)
+    """Sent to the source's own site, and to no other."""
+    browser: bool = False
+    history: bool = False
+    """Earlier versions are taken from the web archive."""
     paused: bool = False
 
     @model_validator(mode="before")
@@ -78,20 +81,33 @@ class Source(Model):
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
-        if not self.location and self.kind != "copies":
+        if not self.location.written and self.kind != "copies":
             raise ValueError("a source needs a location")
         if (self.kind == "git") != bool(self.path):
             raise ValueError("a git source, and no other, has a path: the file in the repository")
         if self.kind == "index" and not self.pattern:
             raise ValueError("an index page needs a pattern that picks its links")
-        if self.kind in ("feed", "sitemap", "index") and not is_address(self.location):
+        if self.kind in ("feed", "sitemap", "index") and not self.location.is_web:
             raise ValueError(f"the location of a {self.kind} starts with http:// or https://")
+        if (self.headers or self.browser or self.history) and (self.path or not self.location.is_web):
+            raise ValueError("headers, browser and history are for a web address")
+        if self.history and (self.headers or self.location.has_secret):
+            raise ValueError(
+                "an address with a secret or headers is not told to an archive; leave out history"
+            )
+        if self.history and (self.kind != "auto" or self.pattern):
+            raise ValueError("history is for one document's address, not for a listing")
         return self
+
+    @property
+    def variables(self) -> list[str]:
+        return variables_in(" ".join([self.location.written, *self.headers.values()]))
 
     @property
     def origin(self) -> str:
         """The location of the source's own document or listing, as the fetch log spells it."""
-        return f"{self.location.rstrip('/')}/{self.path}" if self.path else self.location or self.id
+        location = str(self.location)
+        return f"{location.rstrip('/')}/{self.path}" if self.path else location or self.id
 
 
 class FetchSettings(Model):
@@ -105,15 +121,19 @@ class FetchSettings(Model):
     max_links: PositiveInt = 50
     max_linked_pdfs: NonNegativeInt = 5
     max_commits: PositiveInt = 200
+    archive: str = Field("https://web.archive.org/web/", pattern=r"^https?://")
+    max_captures: int = Field(50, ge=2)
+    chromium: str | None = None
     contact: str | None = Field(None, pattern=r"^[ -~]+$")
 
 
 class NotifySettings(Model):
-    urls: tuple[str, ...] = ()
+    urls: tuple[str, ...] = Field((), repr=False)
+    heartbeat: Address | None = None
 
 
 class Settings(Model):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     limits: Limits = Field(default_factory=Limits)
     fetch: FetchSettings = Field(default_factory=FetchSettings)
     notify: NotifySettings = Field(default_factory=NotifySettings)

@@ -9,16 +9,18 @@ from typing import NamedTuple
 
 from ..extractors.provenance import located
 from ..extractors.provenance.editions import Candidate, editions_among
+from ..facts.address import Address, Secrets, is_address, redacted
 from ..facts.analysis import Analysis
 from ..facts.errors import DocumentError, UsageError
 from ..facts.extraction import Extraction, Series
-from ..facts.settings import Settings, is_address
+from ..facts.settings import Settings
 from ..facts.vocabulary import Vocabulary, load_vocabulary
 from ..reports.outputs import CheckResult, ExtractResult
 from ..sources.files import files_in, read_file, skipped
 from ..store import Store, workspace_path
 from ..store.workspace import SETTINGS
-from .processes.parsing import failed, parse, side_by_side
+from .processes.parsing import failed, parse
+from .processes.threads import side_by_side
 
 StrPath = str | os.PathLike[str]
 
@@ -35,6 +37,7 @@ class Batch:
     vocabulary: Vocabulary
     settings: Settings = field(default_factory=Settings)
     rules_file: Path | None = None
+    secrets: Secrets = field(default_factory=lambda: os.environ, repr=False)
     advance: Callable[[int, int], None] = lambda done, total: None
     say: Callable[[str], None] = lambda line: None
     contents: dict[str, bytes] | None = None
@@ -46,7 +49,7 @@ class Batch:
         if workspace is None and not os.path.isfile(workspace_path() / SETTINGS):
             return cls(load_vocabulary())
         store = Store.open(workspace)
-        return cls(store.vocabulary(), store.settings(), store.extension("rules.toml"))
+        return cls(store.vocabulary(), store.settings(), store.extension("rules.toml"), store.secrets())
 
     def extract(self, paths: Iterable[StrPath]) -> list[Extraction]:
         """One for each distinct document."""
@@ -84,7 +87,7 @@ class Batch:
             yield counted(extractions)
 
     def _read(self, given: _Input) -> Extraction:
-        location = os.fsencode(given.location).decode(errors="replace")
+        location = redacted(os.fsencode(given.location).decode(errors="replace"))
         if given.error:
             return failed(location, given.error)
         try:
@@ -103,7 +106,7 @@ class Batch:
             return read_file(Path(location), self.settings.limits), None
         from ..sources.fetching import fetch
 
-        answer = fetch(location, self.settings.limits, self.settings.fetch)
+        answer = fetch(Address(location), self.secrets, self.settings.limits, self.settings.fetch)
         return answer.content, answer.charset
 
 

@@ -2,23 +2,26 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import nullcontext, suppress
 from contextvars import ContextVar
-from typing import Any, TypeVar
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar, cast
 
 from prefect import flow, task
 from prefect.artifacts import create_markdown_artifact
 from prefect.cache_policies import NO_CACHE
-from prefect.client.schemas.objects import State
+from prefect.client.schemas.objects import FlowRun, State
 from rich.console import Console
 
-from ..facts.errors import SpecproofError
-from ..reports.inert import plain
 from ..reports.outputs import RunResult
 from ..reports.terminal_details import run_view
 from ..store import Store
+from .processes.executor import Executor, Stage
 from .processes.pool import POOL
-from .run import Executor, Stage, run_once
-from .serving.server import PrefectError
+from .publish.trouble import Trouble, say
+from .run import run_once
+from .serving.cluster import Cluster, ClusterLost, task_runner
 
 ARTIFACT_CHARACTERS = 200_000
 LOG_WIDTH = 400
@@ -50,37 +53,33 @@ def read(name: str, job: Callable[[], Any]) -> Any:
 
 
 class _Tasks(Executor):
-    """Each job is a task: in the calling thread, or on the cluster if there is one."""
+    """Each job is a task: in the calling thread, or on the cluster for as long as there is one."""
 
     def __init__(self, cluster_width: int | None) -> None:
-        self._has_cluster = cluster_width is not None
+        super().__init__(say, _PROGRESS.get() or (lambda done, total: None))
         self.width = cluster_width or self.width
-        self._progress = _PROGRESS.get()
+        self._cluster = Cluster(say) if cluster_width else None
 
     def do(self, stage: Stage, name: str, job: Callable[[], _Result]) -> _Result:
         chosen = read if stage == "read" else fetch
-        result: _Result
-        if not self._has_cluster or stage == "fetch here":
-            result = chosen(name, job)
-        else:
-            try:
-                result = chosen.submit(name, job).result()
-            except Exception as error:
-                raise PrefectError(f"the Dask cluster could not {stage} {name}: {error!r}") from error
-        return result
-
-    def progress(self, done: int, total: int) -> None:
-        if self._progress:
-            self._progress(done, total)
-
-    def say(self, line: str) -> None:
-        print(plain(line), file=sys.stderr, flush=True)
+        if self._cluster and stage != "fetch here":
+            with suppress(ClusterLost):
+                return cast(
+                    _Result, self._cluster.result(partial(chosen.submit, name, job), f"{stage} {name}")
+                )
+        return cast(_Result, chosen(name, job))
 
 
-def _tell_of_crash(flow: object, flow_run: object, state: State) -> None:
-    """A scheduled run that dies or cannot start has no other voice."""
-    if _PROGRESS.get() is None:
-        print(plain(f"specproof: a run crashed: {state.message}"), file=sys.stderr, flush=True)
+def _tell_of_crash(flow: object, flow_run: FlowRun, state: State) -> None:
+    """A scheduled run that dies or cannot start has no other voice.
+
+    One that the user has stopped needs none.
+    """
+    is_stopped = any(
+        word in (state.message or "") for word in ("interrupt", "termination signal", "SIGTERM", "-15")
+    )
+    if _PROGRESS.get() is None and not is_stopped:
+        Trouble(Path(flow_run.parameters["workspace"])).tell(f"a run crashed: {state.message}")
 
 
 @flow(name="specproof", persist_result=False, on_crashed=[_tell_of_crash])
@@ -91,19 +90,18 @@ def run_workspace(workspace: str, cluster_width: int | None = None) -> RunResult
 
 
 def _run_workspace(workspace: str, cluster_width: int | None) -> RunResult:
-    executor, is_unattended = _Tasks(cluster_width), _PROGRESS.get() is None
+    trouble, is_unattended = Trouble(Path(workspace)), _PROGRESS.get() is None
     try:
-        store = Store.open(workspace)
-        result = run_once(store, executor)
-    except SpecproofError as error:
-        if is_unattended:
-            executor.say(f"specproof: {error}")
-        raise
+        with trouble.watching(aloud=True) if is_unattended else nullcontext():
+            store = Store.open(workspace)
+            result = run_once(store, _Tasks(cluster_width))
     finally:
         POOL.stop()
+    trouble.end()
     if is_unattended:
         console = Console(width=None if sys.stdout.isatty() else LOG_WIDTH, markup=False, emoji=False)
         console.print(run_view(result, store.results.documents()))
+        sys.stdout.flush()
     report = (store.reports / "report.md").read_text(encoding="utf-8")
     if len(report) > ARTIFACT_CHARACTERS:
         report = (
@@ -119,8 +117,6 @@ def run(store: Store, progress: Progress, dask: str | None = None) -> RunResult:
     try:
         if dask is None:
             return run_workspace(str(store.root))
-        from .serving.cluster import task_runner
-
         runner, width = task_runner(dask)
         return run_workspace.with_options(task_runner=runner)(str(store.root), width)
     finally:

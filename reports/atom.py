@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 from xml.etree import ElementTree
 
+from ..facts.address import is_address
 from ..facts.extraction import DocumentInfo
 from ..facts.finding import Finding
-from ..facts.settings import is_address
 from .inert import plain
 
 MOST_ENTRIES = 200

@@ -14,6 +14,8 @@ _MARKUP = r"[\\`*\[\]|~$#@]|^[-+]"
 _EMPHASIS = r"(?<![^\W_])_|_(?![^\W_])"
 _BARE_LINK = r":(?=//)|(?<=www)\."
 _MARKDOWN = re.compile(f"{_MARKUP}|{_EMPHASIS}|{_BARE_LINK}", re.IGNORECASE)
+_CHAT = re.compile(r"[@<](?=[^\s\u200b])|\](?=[(\[:])")
+_LINK_START = re.compile(r":(?=//)|\bwww(?=\.)", re.IGNORECASE)
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 # Spreadsheets in many locales split at a semicolon, so a formula could also start after one.
@@ -40,3 +42,16 @@ def spreadsheet(text: str) -> str:
     """A CSV cell that cannot become a formula. A leading apostrophe is how spreadsheets mark text."""
     text = plain(text).strip()
     return text if _NUMBER.fullmatch(text) else _FORMULA_START.sub(r"\1'", text)
+
+
+def chat(text: str) -> str:
+    """One line that mentions nobody and hides no link, in any chat's markup.
+
+    A zero-width space parts each.
+    """
+    return _CHAT.sub("\\g<0>\u200b", plain(text))
+
+
+def unlinked(text: str) -> str:
+    """A chat makes no link of an address in this text."""
+    return _LINK_START.sub("\\g<0>\u200b", text)

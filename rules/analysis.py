@@ -128,7 +128,9 @@ class _Hasher:
         self._spellings = filing.spellings.of_product
         self._documents = {key: held.document.model_dump_json() for key, held in library.held.items()}
         self._histories = {
-            history: _hash(history.name, *(self._documents[key] for key in history.documents))
+            history: _hash(
+                history.name, str(history.is_current), *(self._documents[key] for key in history.documents)
+            )
             for history in library.histories
         }
         self._corrected: dict[str, list[str]] = defaultdict(list)

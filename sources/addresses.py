@@ -6,6 +6,7 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 
 import httpx
 
+from ..facts.address import redacted
 from ..facts.errors import DocumentError
 
 Resolver = Callable[[str], Sequence[str]]
@@ -28,7 +29,7 @@ def web_address(text: str, base: httpx.URL | None = None) -> httpx.URL:
             return url
     except (httpx.InvalidURL, ValueError):
         pass
-    raise DocumentError(f"{text[:200]} is not an http or https address")
+    raise DocumentError(f"{redacted(text)[:200]} is not an http or https address")
 
 
 def _unwrapped(number: str) -> IPv4Address | IPv6Address:

@@ -1,6 +1,5 @@
 """Reading a response's body within the limits, however well it is compressed."""
 
-import time
 import zlib
 from collections.abc import Iterable, Iterator
 
@@ -38,21 +37,14 @@ def capped(chunks: Iterable[bytes], limits: Limits) -> bytes:
     return bytes(body)
 
 
-def read_body(response: httpx.Response, limits: Limits, seconds: float) -> bytes:
+def read_body(response: httpx.Response, limits: Limits) -> bytes:
     length = response.headers.get("content-length", "")
     if length.isdecimal() and int(length) > limits.max_bytes:
         raise too_large(limits)
-    chunks = _until(time.monotonic() + seconds, response.iter_raw(), seconds)
+    chunks = response.iter_raw()
     encoding = response.headers.get("content-encoding", "").strip().lower()
     if encoding in ("gzip", "x-gzip", "deflate"):
         chunks = inflated(chunks)
     elif "," in encoding or encoding in ("br", "zstd", "compress"):
         raise DocumentError(f"the response has the encoding {encoding!r}, which was not asked for")
     return capped(chunks, limits)
-
-
-def _until(deadline: float, chunks: Iterable[bytes], seconds: float) -> Iterator[bytes]:
-    for chunk in chunks:
-        if time.monotonic() > deadline:
-            raise DocumentError(f"the download took over {seconds:g} seconds (setting fetch.total_seconds)")
-        yield chunk

@@ -1,88 +1,54 @@
-"""Polite, bounded HTTP."""
+"""Polite, bounded HTTP: redirects, robots.txt, retries, and credentials that stay with their site."""
 
-import ssl
-import threading
+import re
 import time
-from collections.abc import Callable
-from contextlib import closing
-from dataclasses import dataclass
-from email.utils import parsedate_to_datetime
-from functools import cache
-from importlib import metadata
-from typing import Any
+from base64 import b64encode
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
+from dataclasses import replace
 
 import httpx
 from protego import Protego
 
+from ..facts.address import Address, Secrets, expanded
+from ..facts.base import digest
 from ..facts.errors import DocumentError
 from ..facts.fetch import Visit
 from ..facts.limits import Limits
 from ..facts.settings import FetchSettings
-from .addresses import Guard, is_public, leads_inside, web_address
-from .bodies import read_body
+from .addresses import Guard, web_address
+from .connection import Answer, Connection, Request, Silence, Unreachable
+from .manners import AGENT, PACE, Absences, HostLeftAlone, retry_after
 from .walls import refuse_wall
 
-AGENT = "specproof"
 MAX_REDIRECTS = 10
 DEFAULT_DELAY_SECONDS = 1.0
-LONGEST_CHARSET = 40
 ROBOTS_BYTES = 500 * 1024
 PASSING_STATUSES = frozenset({408, 425, 429, 500, 502, 503, 504})
 REDIRECT_STATUSES = frozenset({301, 302, 303, 307, 308})
 
-
-@dataclass(frozen=True)
-class Answer:
-    url: httpx.URL
-    """Where the redirects ended."""
-    status: int
-    headers: httpx.Headers
-    content: bytes
-
-    @property
-    def is_unchanged(self) -> bool:
-        return self.status == httpx.codes.NOT_MODIFIED
-
-    @property
-    def charset(self) -> str | None:
-        declared = httpx.Response(self.status, headers=self.headers).charset_encoding
-        return declared[:LONGEST_CHARSET] if declared else None
+_FRONT_PAGE = re.compile(r"(?:/[a-z]{2}(?:[-_][a-z]{2})?){0,2}(?:/(?:index|home|default)(?:\.\w+)?)?/?", re.I)
 
 
-class _Pace:
-    """Spaces the requests of all of this process's threads to each host."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._last: dict[bytes, float] = {}
-
-    def wait(self, url: httpx.URL, delay: float) -> None:
-        with self._lock:
-            now = time.monotonic()
-            turn = self._last[url.netloc] = max(now, self._last.get(url.netloc, now - delay) + delay)
-        if turn > now:
-            time.sleep(turn - now)
+def validators_of(answer: Answer) -> dict[str, str | None]:
+    """For a `Visit`. They hold for the address that gave them, and for no other that we are sent to."""
+    headers = answer.headers
+    return {
+        "etag": headers.get("etag"),
+        "modified": headers.get("last-modified"),
+        "at": digest(str(answer.url)),
+    }
 
 
-_PACE = _Pace()
-
-
-@cache
-def _certificates() -> ssl.SSLContext:
-    return httpx.create_ssl_context()
-
-
-@cache
-def _user_agent(contact: str | None) -> str:
-    try:
-        name = f"{AGENT}/{metadata.version(AGENT)}"
-    except metadata.PackageNotFoundError:
-        name = AGENT
-    return f"{name} (checks published hardware figures{f'; {contact}' if contact else ''})"
+def _conditions(url: httpx.URL, last: Visit | None) -> dict[str, str]:
+    if last is None or last.at != digest(str(url)):
+        return {}
+    validators = {"If-None-Match": last.etag, "If-Modified-Since": last.modified}
+    return {name: value for name, value in validators.items() if value and value.isascii()}
 
 
 class Fetcher:
-    """For one thread. It reads each site's robots.txt once. Every failure is a `DocumentError`."""
+    """For one thread at a time. It reads each site's robots.txt once. Every failure is a `DocumentError`."""
 
     def __init__(
         self,
@@ -90,176 +56,150 @@ class Fetcher:
         settings: FetchSettings,
         transport: httpx.BaseTransport | None = None,
         guard: Guard | None = None,
+        absences: Absences | None = None,
     ) -> None:
         self.limits, self.settings = limits, settings
-        self._guard = guard or Guard()
+        self.guard = guard or Guard()
+        self._absences = absences or Absences()
         self._robots: dict[tuple[str, bytes], Protego | str] = {}
-        self._transport = transport
-        self._client: httpx.Client | None = None
+        self._connection = Connection(limits, settings, transport)
+        self._credentials: tuple[httpx.URL, dict[str, str]] | None = None
 
     def close(self) -> None:
-        if self._client:
-            self._client.close()
+        self._connection.close()
+
+    @contextmanager
+    def signed_in(self, address: Address, headers: Mapping[str, str], secrets: Secrets) -> Iterator[str]:
+        """Gives the address to ask for. Its password and these headers go to its own site alone."""
+        url = web_address(address.revealed(secrets))
+        own = {name: expanded(value, secrets) for name, value in headers.items()}
+        if url.userinfo:
+            own.setdefault(
+                "Authorization", f"Basic {b64encode(f'{url.username}:{url.password}'.encode()).decode()}"
+            )
+        self._credentials = (url, own)
+        try:
+            yield str(url.copy_with(userinfo=b""))
+        finally:
+            self._credentials = None
 
     def get(self, address: str, last: Visit | None = None, linked_from: str | None = None) -> Answer:
         """With `last`, the request is conditional, and the answer may be that nothing has changed."""
         url = web_address(address)
-        validators = {"If-None-Match": last.etag, "If-Modified-Since": last.modified} if last else {}
-        headers = {name: value for name, value in validators.items() if value and value.isascii()}
-        answer = self._follow(
-            url, web_address(linked_from) if linked_from else None, headers, self._polite_delay
-        )
-        if answer.status != httpx.codes.OK and not (answer.is_unchanged and headers):
-            raise DocumentError(_refusal(answer))
+        answer = self.follow(Request(url, web_address(linked_from) if linked_from else None), last)
+        if answer.status != httpx.codes.OK and not (answer.is_unchanged and _conditions(answer.url, last)):
+            raise DocumentError(answer.refusal)
         # A withdrawn page often redirects to the front page, whose figures are those of other products.
-        if answer.url.raw_path == b"/" and url.path.count("/") > 1:
+        is_deep = url.path.count("/") > 1 or answer.url.host == url.host
+        is_front = _FRONT_PAGE.fullmatch(answer.url.path) and not answer.url.query
+        if is_front and is_deep and not _FRONT_PAGE.fullmatch(url.path):
             raise DocumentError(f"redirected to the front page {answer.url}")
         return answer
 
-    def _follow(
+    def follow(
         self,
-        url: httpx.URL,
-        origin: httpx.URL | None,
-        headers: dict[str, str],
-        delay_for: Callable[[httpx.URL, httpx.URL | None], float],
+        request: Request,
+        last: Visit | None = None,
+        *,
+        obeys_robots: bool = True,
+        may_lead_to: Callable[[httpx.URL], bool] = lambda url: True,
     ) -> Answer:
+        """The answer, of any status, at which the redirects end or may not be followed."""
         for _ in range(MAX_REDIRECTS + 1):
-            if origin:
-                self._guard.allow(origin, url)
-            answer = self._persist(url, origin, headers, delay_for(url, origin))
+            url = request.url
+            if request.origin:
+                self.guard.allow(request.origin, url)
+            self._absences.check(url)
+            delay = self._polite_delay(request) if obeys_robots else self._delay(url)
+            headers = {**request.headers, **self._own_headers(url), **_conditions(url, last)}
+            answer = self._persist(replace(request, headers=headers), delay)
             if answer.status not in REDIRECT_STATUSES or "location" not in answer.headers:
                 return answer
-            origin, url = url, web_address(answer.headers["location"], url)
+            target = web_address(answer.headers["location"], url)
+            if not may_lead_to(target):
+                return answer
+            request = _redirected(request, target, answer.status)
         raise DocumentError(f"more than {MAX_REDIRECTS} redirects")
 
-    def _delay(self, url: httpx.URL, origin: httpx.URL | None) -> float:
+    def _own_headers(self, url: httpx.URL) -> dict[str, str]:
+        if self._credentials is None:
+            return {}
+        own, headers = self._credentials
+        return headers if url.netloc == own.netloc and url.scheme in (own.scheme, "https") else {}
+
+    def _delay(self, url: httpx.URL) -> float:
         if self.settings.delay_seconds is not None:
             return self.settings.delay_seconds
-        return 0 if self._guard.is_this_machine(url) else DEFAULT_DELAY_SECONDS
+        return 0 if self.guard.is_this_machine(url) else DEFAULT_DELAY_SECONDS
 
-    def _polite_delay(self, url: httpx.URL, origin: httpx.URL | None) -> float:
+    def _polite_delay(self, request: Request) -> float:
         """The pause that this request needs, if robots.txt allows it at all."""
+        url = request.url
         site = (url.scheme, url.netloc)
         if site not in self._robots:
-            self._robots[site] = self._read_robots(url, origin)
+            self._robots[site] = self._read_robots(Request(url.join("/robots.txt"), request.origin))
         if isinstance(robots := self._robots[site], str):
             raise DocumentError(robots)
         if not robots.can_fetch(str(url), AGENT):
             raise DocumentError("robots.txt forbids it; save the page from a browser and add that copy")
         asked = min(robots.crawl_delay(AGENT) or 0, self.settings.max_wait_seconds)
-        return max(self._delay(url, origin), asked)
+        return max(self._delay(url), asked)
 
-    def _read_robots(self, url: httpx.URL, origin: httpx.URL | None) -> Protego | str:
+    def _read_robots(self, request: Request) -> Protego | str:
         """The rules, or why the site must be left alone. RFC 9309: a 4xx allows all, and a 5xx nothing."""
         try:
-            answer = self._follow(url.join("/robots.txt"), origin, {}, self._delay)
-        except _Unreachable as error:
+            answer = self.follow(request, obeys_robots=False)
+        except (Unreachable, HostLeftAlone) as error:
             return str(error)
         except DocumentError:  # A redirect that leads nowhere, or a body that is no robots.txt.
             return Protego.parse("")
-        if answer.status >= httpx.codes.INTERNAL_SERVER_ERROR:
-            return f"{_refusal(answer)}, for robots.txt"
+        if (
+            answer.status >= httpx.codes.INTERNAL_SERVER_ERROR
+            or answer.status == httpx.codes.TOO_MANY_REQUESTS
+        ):
+            return f"{answer.refusal}, for robots.txt"
         return Protego.parse(answer.content[:ROBOTS_BYTES].decode("utf-8-sig", "replace"))
 
-    def _persist(
-        self, url: httpx.URL, origin: httpx.URL | None, headers: dict[str, str], delay: float
-    ) -> Answer:
+    def _persist(self, request: Request, delay: float) -> Answer:
         """One address, tried again while the failure may pass."""
-        for attempt in range(self.settings.retries + 1):
-            is_last = attempt == self.settings.retries
-            pause = min(self.settings.backoff_seconds * 2**attempt, self.settings.max_wait_seconds)
-            _PACE.wait(url, delay)
+        url, settings = request.url, self.settings
+        stays_public = request.origin is not None and not self.guard.is_inside(request.origin)
+        for attempt in range(settings.retries + 1):
+            is_last = attempt == settings.retries
+            pause = min(settings.backoff_seconds * 2**attempt, settings.max_wait_seconds)
+            PACE.wait(url, delay)
             try:
-                answer = self._request(url, origin, headers)
-            except _Unreachable:
+                answer = self._connection.send(request, stays_public)
+            except Unreachable as error:
                 if is_last:
+                    self._absences.count(url, is_silent=isinstance(error, Silence))
                     raise
             else:
-                pause = max(pause, _retry_after(answer.headers.get("retry-after", "")))
-                if is_last or answer.status not in PASSING_STATUSES or pause > self.settings.max_wait_seconds:
+                pause = max(pause, retry_after(answer.headers))
+                if is_last or answer.status not in PASSING_STATUSES or pause > settings.max_wait_seconds:
                     break
             time.sleep(pause)
+        self._absences.count(url, is_silent=False)
+        asked = retry_after(answer.headers) if answer.status in PASSING_STATUSES else 0
+        if answer.status == httpx.codes.TOO_MANY_REQUESTS or asked > 0:
+            self._absences.begin(url, answer.refusal, asked)
         return answer
 
-    def _request(self, url: httpx.URL, origin: httpx.URL | None, headers: dict[str, str]) -> Answer:
-        stays_public = origin is not None and not self._guard.is_inside(origin)
-        extensions = {"trace": _peer_check(url)} if stays_public else {}
-        try:
-            with self._connected().stream("GET", url, headers=headers, extensions=extensions) as response:
-                content = b""
-                if response.status_code in (httpx.codes.OK, httpx.codes.NOT_MODIFIED):
-                    content = self._body(response)
-                return Answer(url, response.status_code, response.headers, content)
-        except httpx.TimeoutException:
-            seconds = self.settings.timeout_seconds
-            raise _Unreachable(f"no answer in {seconds:g} seconds (setting fetch.timeout_seconds)") from None
-        except httpx.ConnectError as error:
-            raise _Unreachable(f"cannot connect to {url.host}: {error}") from None
-        except httpx.HTTPError as error:
-            raise _Unreachable(f"the connection failed: {error or type(error).__name__}") from None
-        except (httpx.InvalidURL, UnicodeError) as error:
-            raise DocumentError(f"not a usable address: {error}") from None
 
-    def _body(self, response: httpx.Response) -> bytes:
-        if response.status_code == httpx.codes.OK:
-            return read_body(response, self.limits, self.settings.total_seconds)
-        return b"".join(
-            response.iter_raw()
-        )  # Empty; but only a response read to its end frees the connection.
-
-    def _connected(self) -> httpx.Client:
-        if self._client is None:
-            try:
-                self._client = httpx.Client(
-                    headers={"User-Agent": _user_agent(self.settings.contact), "Accept-Encoding": "gzip"},
-                    timeout=self.settings.timeout_seconds,
-                    verify=_certificates(),
-                    transport=self._transport,
-                )
-            except (ImportError, ValueError, OSError) as error:
-                raise DocumentError(
-                    f"the environment's proxy or certificates are unusable: {error}"
-                ) from None
-        return self._client
+def _redirected(request: Request, target: httpx.URL, status: int) -> Request:
+    is_repeated = status in (httpx.codes.TEMPORARY_REDIRECT, httpx.codes.PERMANENT_REDIRECT)
+    is_same_site = target.netloc == request.url.netloc
+    headers = {k: v for k, v in request.headers.items() if is_same_site or k.lower() != "authorization"}
+    moved = replace(request, url=target, origin=request.url, headers=headers)
+    return moved if is_repeated else replace(moved, method="GET", body=None)
 
 
-class _Unreachable(DocumentError):
-    """The network failed, which may pass."""
-
-
-def _peer_check(url: httpx.URL) -> Callable[[str, dict[str, Any]], None]:
-    """A name may resolve elsewhere the second time, so the socket is checked before anything is sent."""
-    is_direct = False
-
-    def trace(event: str, details: dict[str, Any]) -> None:
-        nonlocal is_direct
-        if event == "connection.connect_tcp.started":
-            is_direct = details["host"] == url.raw_host.decode()
-        elif event == "connection.connect_tcp.complete" and is_direct:
-            stream = details["return_value"]
-            if not is_public(stream.get_extra_info("server_addr")[0]):
-                stream.close()
-                raise leads_inside(url)
-
-    return trace
-
-
-def _retry_after(header: str) -> float:
-    try:
-        return (
-            float(header) if header.isdecimal() else parsedate_to_datetime(header).timestamp() - time.time()
-        )
-    except (ValueError, OverflowError):
-        return 0
-
-
-def _refusal(answer: Answer) -> str:
-    return f"HTTP {answer.status} {httpx.codes.get_reason_phrase(answer.status)}".strip()
-
-
-def fetch(address: str, limits: Limits, settings: FetchSettings | None = None) -> Answer:
+def fetch(address: Address, secrets: Secrets, limits: Limits, settings: FetchSettings) -> Answer:
     """One document, once."""
-    with closing(Fetcher(limits, settings or FetchSettings())) as fetcher:
-        answer = fetcher.get(address)
+    try:
+        with closing(Fetcher(limits, settings)) as fetcher, fetcher.signed_in(address, {}, secrets) as url:
+            answer = fetcher.get(url)
+    except DocumentError as error:
+        raise DocumentError(address.hiding(secrets)(str(error))) from None
     refuse_wall(answer.content)
     return answer

@@ -1,19 +1,20 @@
 """The links in a feed, a sitemap or a page."""
 
 import io
-import mimetypes
 import re
 import time
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from typing import Literal, NamedTuple
 from urllib.parse import urldefrag, urljoin, urlsplit
 
 from lxml import etree
 
+from ..facts.address import HIDDEN, untracked
+from ..facts.base import digest
 from ..facts.errors import DocumentError
 from ..facts.fetch import Link
 from ..facts.limits import Limits
-from ..facts.settings import is_address
 from .bodies import capped, inflated
 from .walls import parse_html
 
@@ -28,14 +29,10 @@ _ROOT_KINDS: dict[bytes, Literal["feed", "sitemap"]] = {
 _FILE_ENDINGS = (".pdf", ".xlsx", ".xlsm", ".docx", ".pptx")
 _FILE_TYPES = ("application/pdf", "application/vnd.openxmlformats-officedocument.")
 _FILE_WORD = re.compile(r"\b(?:PDF|XLSX|DOCX|PPTX)\b")
-_NOT_DOCUMENTS = (
-    "image/",
-    "audio/",
-    "video/",
-    "font/",
-    "application/zip",
-    "application/vnd.",
-    "application/x-",
+# The machine's own table of types differs from one system to the next, and takes `v5.1` for a manual page.
+_NOT_DOCUMENTS = re.compile(
+    r"\.(?:png|jpe?g|gif|svg|webp|avif|ico|bmp|tiff?|mp[34]|m4[av]|mov|avi|mkv|webm|wav|ogg|woff2?|ttf|otf|css"
+    r"|zip|tar|gz|tgz|bz2|xz|7z|rar|exe|msi|dmg|deb|rpm|iso|apk|whl|jar|doc|xls|ppt)$(?<!xml\.gz)"
 )
 
 
@@ -43,6 +40,8 @@ class Entry(NamedTuple):
     address: str
     title: str = ""
     date: str | None = None
+    stamp: str | None = None
+    """When the listing says that it last changed."""
 
 
 class Sitemap(NamedTuple):
@@ -76,7 +75,9 @@ def feed_entries(content: bytes, base: str) -> list[Entry]:
         date = time.strftime("%Y-%m-%d", moment) if moment and moment.tm_year >= 1000 else None
         enclosures = [link.get("href") for link in item.get("links", ()) if _is_file_link(link)]
         entries += [
-            Entry(href, item.get("title", ""), date) for href in (item.get("link"), *enclosures) if href
+            Entry(href, item.get("title", ""), date, dict.get(item, "updated"))
+            for href in (item.get("link"), *enclosures)
+            if href
         ]
     return _absolute(entries, base)
 
@@ -97,7 +98,9 @@ def sitemap_entries(content: bytes, base: str) -> Sitemap:
 
     def listed(tag: str) -> list[Entry]:
         items = sorted(root.iterfind(tag), key=lambda item: item.findtext("{*}lastmod") or "", reverse=True)
-        return _absolute((Entry(item.findtext("{*}loc") or "") for item in items), base)
+        return _absolute(
+            (Entry(item.findtext("{*}loc") or "", stamp=item.findtext("{*}lastmod")) for item in items), base
+        )
 
     return Sitemap(listed("{*}url"), listed("{*}sitemap"))
 
@@ -113,26 +116,35 @@ def page_entries(content: bytes, base: str) -> list[Entry]:
     return [entry for entry in entries if entry.address != base]
 
 
-def linked_files(content: bytes, base: str) -> tuple[Link, ...]:
+def file_entries(content: bytes, base: str) -> Iterable[Entry]:
     """An asset server's address may have no ending, and then the link's words say what it is."""
-    return picked(
+    return (
         entry
         for entry in page_entries(content, base)
         if urlsplit(entry.address).path.lower().endswith(_FILE_ENDINGS) or _FILE_WORD.search(entry.title)
     )
 
 
-def picked(entries: Iterable[Entry], pattern: str | None = None) -> tuple[Link, ...]:
+def picked(entries: Iterable[Entry], pattern: str | None, hide: Callable[[str], str]) -> tuple[Link, ...]:
     """Each document once, if the pattern is found in its address or its title."""
     wanted = re.compile(pattern or "", re.IGNORECASE)
-    links: dict[str, Link] = {}
-    for address, title, date in entries:
-        path = urlsplit(address).path.lower()
-        media = mimetypes.guess_type(path)[0] or ""
-        is_document = path.endswith(_FILE_ENDINGS) or not media.startswith(_NOT_DOCUMENTS) or "php" in media
-        if is_document and (wanted.search(address) or wanted.search(title[:LONGEST_ADDRESS])):
-            links.setdefault(address, Link(address=address, date=date))
-    return tuple(links.values())
+    links: dict[str, Entry] = {}
+    for entry in entries:
+        is_wanted = wanted.search(entry.address) or wanted.search(entry.title[:LONGEST_ADDRESS])
+        if is_wanted and not _NOT_DOCUMENTS.search(urlsplit(entry.address).path.lower()):
+            links.setdefault(untracked(entry.address), entry)
+    shown = {address: hide(address) for address in links}
+    alike = Counter(shown.values())
+    found = []
+    for address, entry in links.items():
+        name = shown[address]
+        if alike[name] > 1:  # Their secret is all that tells these documents apart.
+            name = f"{name}{'' if name.endswith(HIDDEN) else '#'}{digest(address)[:6]}"
+        secret = None if name == address else address
+        found.append(
+            Link(address=name, date=entry.date, stamp=entry.stamp, is_secret=bool(secret), secret=secret)
+        )
+    return tuple(found)
 
 
 def _absolute(entries: Iterable[Entry], base: str) -> list[Entry]:
@@ -143,6 +155,10 @@ def _absolute(entries: Iterable[Entry], base: str) -> list[Entry]:
             address = urldefrag(urljoin(base, entry.address.strip())).url
         except ValueError:
             continue
-        if entry.address.strip() and is_address(address) and len(address) <= LONGEST_ADDRESS:
+        if (
+            entry.address.strip()
+            and address.lower().startswith(("http://", "https://"))
+            and len(address) <= LONGEST_ADDRESS
+        ):
             found.append(entry._replace(address=address))
     return found

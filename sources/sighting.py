@@ -4,8 +4,11 @@ import hashlib
 from dataclasses import dataclass, field
 from typing import Literal
 
-from ..facts.fetch import Visit, now
+from ..facts.fetch import Fetch, Visit, now
 from .files import printable
+
+MAX_POLL_BYTES = 300_000_000
+"""Polling stops here, and goes on in the next batch or run."""
 
 
 @dataclass(frozen=True)
@@ -13,20 +16,26 @@ class Sighting:
     location: str
     outcome: Literal["document", "listing", "failed"]
     visit: Visit
-    content: bytes | None = None
-    """Left out where the workspace has these bytes already."""
+    content: bytes | None = field(default=None, repr=False)
+    """Left out where the workspace has seen these bytes already."""
     error: str | None = None
     date: str | None = None
     commit: str | None = None
+    capture: str | None = None
+    stand_in: Fetch | None = None
+    """A held document with the same figures, in whose favour these bytes are dropped."""
 
 
 @dataclass
 class Poll:
     sightings: list[Sighting] = field(default_factory=list)
     listed: set[str] | None = None
-    """Every location that the source holds now, if its listing could be read."""
+    """The locations that the source holds now, if its listing could be read."""
     notice: str | None = None
     """Something to tell the user that is no failure."""
+    is_whole: bool = True
+    """False while some of the listing's parts or pages, which may list more, have never been read."""
+    is_empty: bool = False
 
     @property
     def size(self) -> int:
@@ -36,7 +45,9 @@ class Poll:
 def seen(location: str, content: bytes, last: Visit | None, **details: object) -> Sighting:
     sha256, when = hashlib.sha256(content).hexdigest(), now()
     visit = Visit.model_validate({"when": when, "good": when, "sha256": sha256, **details})
-    return Sighting(location, "document", visit, None if last and last.sha256 == sha256 else content)
+    if last and (last.sha256, last.charset) == (sha256, visit.charset):
+        return Sighting(location, "document", visit.model_copy(update={"kept": last.kept}))
+    return Sighting(location, "document", visit, content)
 
 
 def seen_again(location: str, last: Visit) -> Sighting:

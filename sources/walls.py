@@ -53,4 +53,6 @@ def refuse_wall(content: bytes) -> None:
         if any(phrase in words for phrase in phrases):
             raise DocumentError(f"the server sent {wall} instead of the document")
     if len(text) <= LONGEST_SHELL_TEXT and page.xpath("//script"):
-        raise DocumentError("the page is an empty shell that needs JavaScript; save it from a browser")
+        raise DocumentError(
+            "the page is an empty shell that needs JavaScript; watch it with `add ADDRESS --browser`"
+        )

@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import time
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -15,6 +17,9 @@ from ..facts.errors import WorkspaceError
 from ..facts.settings import FORMAT
 
 M = TypeVar("M", bound=Model)
+
+LINES_A_COMMIT = 100_000
+_ORDER = re.compile(rb'"order": (\d+)}')
 
 
 @contextmanager
@@ -32,13 +37,15 @@ def newer_format(place: object, found: int) -> WorkspaceError:
     )
 
 
-def replace_file(path: Path, content: bytes) -> None:
+def replace_file(path: Path, content: bytes, is_private: bool = False) -> None:
     draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
     with plain_errors(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("wb") as file:
-                if path.exists():  # Settings may hold a webhook's secret, and be private for that reason.
+                if is_private:
+                    draft.chmod(0o600)
+                elif path.exists():  # Settings may hold a webhook's secret, and be private for that reason.
                     draft.chmod(path.stat().st_mode)
                 file.write(content)
                 file.flush()
@@ -58,7 +65,10 @@ def _is_torn(tail: bytes) -> bool:
 
 
 class Log(Generic[M]):
-    """An append-only file of JSON lines, each marked with the format that wrote it."""
+    """An append-only file of JSON lines, each marked with the format that wrote it.
+
+    git merges two clones' lines in any order, so a reader never goes by their place in the file.
+    """
 
     def __init__(self, path: Path, model: type[M]) -> None:
         self.path = path
@@ -85,9 +95,11 @@ class Log(Generic[M]):
         if not records:
             return
         rows = ({"format": FORMAT, **r.model_dump(mode="json", exclude_none=True)} for r in records)
-        text = "".join(json.dumps(row) + "\n" for row in rows)
         with plain_errors(self.path):
             size = self._mend()
+            if "order" in self._model.model_fields:
+                rows = (row | {"order": order} for order, row in enumerate(list(rows), self._next_order()))
+            text = "".join(json.dumps(row) + "\n" for row in rows)
             try:
                 with self.path.open("ab") as file:
                     file.write(text.encode())
@@ -97,6 +109,14 @@ class Log(Generic[M]):
                 with suppress(OSError):
                     os.truncate(self.path, size)
                 raise
+
+    def _next_order(self) -> int:
+        """Above every line that is here.
+
+        Lines of two clones that had not met are then ordered by the clock.
+        """
+        last = max(map(int, _ORDER.findall(self.path.read_bytes())), default=0)
+        return max(last // LINES_A_COMMIT + 1, int(time.time())) * LINES_A_COMMIT
 
     def _mend(self) -> int:
         """End the file with a whole line, and give its size."""

@@ -1,7 +1,6 @@
 """Reading `specproof.toml`, and adding to it without disturbing what the user wrote."""
 
 import difflib
-import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -21,6 +20,7 @@ format = {FORMAT}
 
 # [notify]
 # urls = ["json://localhost:8080/hook", "$SLACK_URL"]  # Apprise addresses, or variables that hold one
+# heartbeat = "https://monitor.example/ping/specs"  # is asked for after every run that worked
 
 # [fetch]
 # contact = "you@example.org"  # goes into the user agent
@@ -28,6 +28,8 @@ format = {FORMAT}
 # [limits]
 # max_megabytes = 100
 """
+
+SECRETS_TEMPLATE = "# The values of the variables in specproof.toml. git ignores this file.\n"
 
 _TABLES: dict[str, type[Model]] = {
     "limits": Limits,
@@ -54,11 +56,19 @@ def settings_text(path: Path) -> str:
 
 
 def source_table(source: Source) -> str:
-    # A JSON string is a TOML string, as long as characters beyond ASCII are left unescaped.
-    fields = source.model_dump(exclude_defaults=True).items()
-    return "\n[[sources]]\n" + "".join(
-        f"{k} = {json.dumps(v, ensure_ascii=False)}\n" for k, v in fields
-    ).replace("\x7f", "\\u007f")
+    """No line is like another source's, or git would merge two clones' additions into one table."""
+    import tomlkit
+
+    fields = source.model_dump(exclude_defaults=True)
+    fields |= {"location": source.location.written} if source.location.written else {}
+    label = "  # " + "".join(filter(str.isprintable, source.id))
+    lines = [f"[[sources]]{label}"]
+    for key, value in fields.items():
+        if isinstance(value, dict):
+            (table := tomlkit.inline_table()).update(value)
+            value = table
+        lines.append(f"{key} = {tomlkit.item(value).as_string()}{'' if key in ('id', 'location') else label}")
+    return "\n" + "\n".join(lines) + "\n"
 
 
 def _placed(path: Path, error: ValidationError) -> ConfigError:

@@ -5,7 +5,7 @@ import os
 import re
 import time
 import tomllib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Any, Self
@@ -18,21 +18,25 @@ from ..facts.errors import ConfigError, UsageError, WorkspaceError
 from ..facts.fetch import Fetch, Visit
 from ..facts.news import SourceHealth
 from ..facts.settings import Settings, Source
-from ..facts.vocabulary import Vocabulary, load_vocabulary
+from ..facts.vocabulary import Vocabulary, load_vocabulary, read_toml
 from .claims import ClaimFiles
 from .database import Database
 from .files import Log, plain_errors, replace_file
 from .notices import Notice
 from .results import Results
-from .settings import TEMPLATE, read_settings, settings_text, source_table
+from .settings import SECRETS_TEMPLATE, TEMPLATE, read_settings, settings_text, source_table
 
 SETTINGS = "specproof.toml"
 DEFAULT_FOLDER = "specproof-workspace"
 DRAFT_SECONDS = 3600
-FIRST_FILES = {
-    ".gitignore": "specproof.db*\nvisits.json\nreports/\n.cache/\n.*.tmp\n",
-    ".gitattributes": "snapshots/** -text\n",  # Converted line endings would no longer match their hash.
-    SETTINGS: TEMPLATE,
+SECRETS = "secrets.toml"
+GIT_FILES = {
+    ".gitignore": ("specproof.db*", "visits.json", "reports/", ".cache/", ".*.tmp", SECRETS),
+    ".gitattributes": (
+        "snapshots/** -text",  # Converted line endings would no longer match their hash.
+        "/*.jsonl merge=union",
+        f"/{SETTINGS} merge=union",
+    ),
 }
 
 
@@ -46,6 +50,14 @@ class Visits(Model):
     last_run: str | None = None
     sources: dict[str, dict[str, Visit]] = Field(default_factory=dict)
     """By source id, then by location."""
+    reader: str | None = None
+    """What judged that a snapshot can stand for other bytes."""
+    clock: tuple[str, ...] = ()
+    """What this machine's clock showed at the last runs."""
+    absences: dict[str, float] = Field(default_factory=dict)
+    """By host, until when it asked to be left alone."""
+    refusals: dict[str, int] = Field(default_factory=dict)
+    """How often each notification has failed, by a hash of it and its recipient."""
 
 
 class Store:
@@ -80,10 +92,18 @@ class Store:
         """Make a workspace, or open the one that is there."""
         store = cls(workspace_path(path))
         with store.lock():
-            for name, text in FIRST_FILES.items():
-                if not (store.root / name).exists():
-                    replace_file(store.root / name, text.encode())
+            store.prepare_for_git()
+            if not (store.root / SETTINGS).exists():
+                replace_file(store.root / SETTINGS, TEMPLATE.encode())
         return cls.open(store.root)
+
+    def prepare_for_git(self) -> None:
+        """Add the lines that keep secrets out of git and let clones merge. An earlier release wrote fewer."""
+        for name, wanted in GIT_FILES.items():
+            with plain_errors(path := self.root / name):
+                held = path.read_bytes().splitlines() if path.exists() else []
+            if missing := [line.encode() for line in wanted if line.encode() not in held]:
+                replace_file(path, b"".join(line + b"\n" for line in (*held, *missing)))
 
     @contextmanager
     def lock(self, name: str = "commit", if_busy: Callable[[], None] | None = None) -> Iterator[None]:
@@ -112,6 +132,7 @@ class Store:
     def add_sources(self, sources: Sequence[Source]) -> None:
         path = self.root / SETTINGS
         with self.lock():
+            self.prepare_for_git()
             taken = {source.id for source in self.settings().sources}
             if clash := next((source.id for source in sources if source.id in taken), None):
                 raise UsageError(f"there is a source with the id {clash!r} already")
@@ -122,7 +143,24 @@ class Store:
                 raise ConfigError(f"{path}: to add to it, write each source under [[sources]]") from None
             replace_file(path, text.encode())
 
-    def change_source(self, source_id: str, **fields: str) -> None:
+    def secrets(self) -> dict[str, str]:
+        """What each `$NAME` stands for. The environment outranks the file."""
+        path = self.root / SECRETS
+        return {
+            name: str(value) for name, value in (read_toml(path) if path.exists() else {}).items()
+        } | dict(os.environ)
+
+    def add_secrets(self, secrets: Mapping[str, str]) -> None:
+        import tomlkit
+
+        path = self.root / SECRETS
+        with self.lock():
+            self.prepare_for_git()
+            document = tomlkit.parse(settings_text(path) if path.exists() else SECRETS_TEMPLATE)
+            document.update(secrets)
+            replace_file(path, tomlkit.dumps(document).encode(), is_private=True)
+
+    def change_source(self, source_id: str, **fields: object) -> None:
         """Set some of a source's keys, and leave the rest of the file as the user wrote it."""
         import tomlkit
 
@@ -154,6 +192,10 @@ class Store:
     def snapshot_path(self, sha256: str) -> Path:
         return self.root / "snapshots" / sha256[:2] / sha256
 
+    def holds(self, sha256: str | None) -> bool:
+        """Whether the snapshot is there, without reading it."""
+        return bool(sha256) and os.path.exists(f"{self.root}/snapshots/{(sha256 or '')[:2]}/{sha256}")
+
     def snapshot(self, sha256: str | None) -> bytes | None:
         """The stored bytes; None if they are missing or no longer match their hash."""
         if not sha256 or not re.fullmatch("[0-9a-f]{64}", sha256):
@@ -171,7 +213,7 @@ class Store:
 
     def sweep(self) -> None:
         """Remove the drafts that killed writers left behind. A young one may still have its writer."""
-        for pattern in (".*.tmp", "snapshots/*/.*.tmp", "reports/**/.*.tmp"):
+        for pattern in (".*.tmp", "snapshots/*/.*.tmp", "reports/**/.*.tmp", ".cache/**/.*.tmp"):
             for draft in self.root.glob(pattern):
                 with suppress(OSError):
                     if time.time() - draft.stat().st_mtime > DRAFT_SECONDS:

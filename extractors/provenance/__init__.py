@@ -4,9 +4,9 @@
 file's name tells.
 """
 
+from ...facts.address import is_address
 from ...facts.document import Document
 from ...facts.extraction import DocumentInfo, Extraction
-from ...facts.settings import is_address
 from ...facts.vocabulary import Vocabulary
 from ..lexicon import Lexicon
 from .dates import date_of

@@ -32,7 +32,11 @@ def read(content: bytes, name: str, limits: Limits, charset: str | None = None) 
         source = text_of(content, charset)
         document = with_signs(_read_text(source, name, limits), source)
     if not document.blocks:
-        hint = " (it may be drawn by scripts: save it from a browser)" if document.format == "html" else ""
+        hint = (
+            " (it may be drawn by scripts: watch it with `add ADDRESS --browser`, or save it from a browser)"
+            if document.format == "html"
+            else ""
+        )
         raise DocumentError(f"the document holds no text{hint}")
     return document
 

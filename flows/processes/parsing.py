@@ -6,11 +6,9 @@ Every function here may be called from any thread. All callers share one worker 
 import hashlib
 import math
 import threading
-import time
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from ...facts.base import digest
 from ...facts.document import Document
@@ -19,6 +17,7 @@ from ...facts.extraction import DocumentInfo, Extraction
 from ...facts.limits import Limits, over_limit
 from ...facts.vocabulary import Vocabulary
 from .pool import POOL, WorkerDied, WorkerTimedOut, worker_count
+from .threads import side_by_side
 
 FEWEST_PAGES_A_JOB = 6
 """Each job opens the PDF and loads its fonts anew, which a shorter range does not repay."""
@@ -27,9 +26,7 @@ JOBS_A_WORKER = 4
 """A long PDF is cut into this many ranges for each worker, so that all end at about the same time."""
 
 LONG_PDF_PAGES = 200
-
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
+SHORTEST_JOB_SECONDS = 0.001
 
 
 class _Parse:
@@ -50,7 +47,7 @@ class _Parse:
                 return self._ask(job, arguments)
             return self._ask(job, arguments)
         except WorkerTimedOut:
-            failure = over_limit(f"{self.allowed:g} seconds to read it", "parse_seconds")
+            failure = over_limit(f"{self.allowed:g} seconds of processor time to read it", "parse_seconds")
         except WorkerDied as death:
             failure = DocumentError(
                 f"the reader crashed on it (status {death}): it is damaged, or {self._memory_limit()}"
@@ -71,29 +68,15 @@ class _Parse:
                 news = None
                 if self.vocabulary and worker.vocabulary != self.vocabulary.fingerprint:
                     news, worker.vocabulary = self.vocabulary, self.vocabulary.fingerprint
-                seconds, start = max(self.allowed - self._spent, 0), time.monotonic()
-                outcome, result = worker.ask((job, arguments, news, self.limits, seconds), seconds)
+                seconds = max(self.allowed - self._spent, SHORTEST_JOB_SECONDS)
+                outcome, result, spent = worker.ask((job, arguments, news, self.limits, seconds), seconds)
                 with self._lock:
-                    self._spent += time.monotonic() - start
+                    self._spent += spent
             if outcome == "memory":
                 raise self._memory_limit()  # Inside the loan, so that the pool drops this worker.
         if outcome == "refused":
             raise DocumentError(result)
         return result
-
-
-@contextmanager
-def side_by_side(work: Callable[[_Item], _Result], items: Iterable[_Item]) -> Iterator[Iterator[_Result]]:
-    """Starts `work` on each item, in enough threads to keep the workers busy; yields results in order."""
-    threads = ThreadPoolExecutor(worker_count() + 1)
-    try:
-        yield threads.map(work, items)
-    except KeyboardInterrupt:
-        threads.shutdown(wait=False, cancel_futures=True)
-        POOL.stop()
-        raise
-    finally:
-        threads.shutdown(wait=False, cancel_futures=True)
 
 
 def _page_ranges(pages: int, is_slow: bool) -> list[range]:

@@ -8,6 +8,7 @@ import atexit
 import gc
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -16,6 +17,9 @@ from contextlib import contextmanager, suppress
 from typing import IO, Any
 
 MOST_WORKERS = 8
+WALL_FACTOR = 10
+WALL_SECONDS = 60
+"""A job is limited in processor time. The clock, which a busy machine runs down, only ends one that hangs."""
 _LENGTH_BYTES = 8
 _BOOT = f"""
 import sys
@@ -57,6 +61,10 @@ def collect_garbage_rarely() -> None:
     atexit.register(gc.freeze)
 
 
+def wall_seconds(seconds: float) -> float:
+    return seconds * WALL_FACTOR + WALL_SECONDS
+
+
 def worker_count() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(cores or 1, MOST_WORKERS)
@@ -81,7 +89,7 @@ class Worker:
         return not self._timed_out and self._process.poll() is None
 
     def ask(self, request: object, seconds: float) -> Any:
-        timer = threading.Timer(min(seconds, threading.TIMEOUT_MAX), self._time_out)
+        timer = threading.Timer(min(wall_seconds(seconds), threading.TIMEOUT_MAX), self._time_out)
         timer.daemon = True
         timer.start()
         try:
@@ -89,7 +97,8 @@ class Worker:
             return pickle.loads(receive(self._answers))
         except (EOFError, OSError):
             self.close()
-            raise (WorkerTimedOut if self._timed_out else WorkerDied)(self._process.returncode) from None
+            is_late = self._timed_out or -self._process.returncode == getattr(signal, "SIGPROF", None)
+            raise (WorkerTimedOut if is_late else WorkerDied)(self._process.returncode) from None
         finally:
             timer.cancel()
 

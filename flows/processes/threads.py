@@ -1,39 +1,48 @@
-"""Threads for a run. Those of `concurrent.futures` would hold up Ctrl-C until every request had timed out."""
+"""Threads. Those of `concurrent.futures` would hold up Ctrl-C until every request had timed out."""
 
 import contextvars
 import threading
 from collections import deque
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
-from queue import SimpleQueue
+from contextlib import contextmanager
 from typing import TypeVar
+
+from .pool import POOL, worker_count
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 
 
-def as_finished(work: Callable[[_Item], _Result], items: Collection[_Item], width: int) -> Iterator[_Result]:
-    """The threads see the caller's context, where Prefect keeps the run. The first error ends the work."""
-    waiting = deque(items)
-    finished: SimpleQueue[Future[_Result]] = SimpleQueue()
+@contextmanager
+def side_by_side(
+    work: Callable[[_Item], _Result], items: Iterable[_Item], width: int | None = None
+) -> Iterator[Iterator[_Result]]:
+    """Starts `work` on the items, by default in enough threads to keep the parsers busy.
+
+    Gives the results in order. The threads see the caller's context, where Prefect keeps the run.
+    """
+    waiting = deque((item, Future[_Result]()) for item in items)
+    outcomes = [outcome for _, outcome in waiting]
 
     def serve() -> None:
         while True:
             try:
-                item = waiting.popleft()
+                item, outcome = waiting.popleft()
             except IndexError:
                 return
-            outcome: Future[_Result] = Future()
             try:
                 outcome.set_result(work(item))
             except BaseException as error:
                 outcome.set_exception(error)
-            finished.put(outcome)
 
     try:
-        for _ in range(min(width, len(items))):
+        for _ in range(min(width or worker_count() + 1, len(outcomes))):
             threading.Thread(target=contextvars.copy_context().run, args=(serve,), daemon=True).start()
-        for _ in items:
-            yield finished.get().result()
+        yield (outcome.result() for outcome in outcomes)
+    except KeyboardInterrupt:
+        waiting.clear()
+        POOL.stop()
+        raise
     finally:
         waiting.clear()

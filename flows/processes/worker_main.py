@@ -7,6 +7,7 @@ import queue
 import signal
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable
 from typing import IO, Any
@@ -20,7 +21,7 @@ from ...facts.errors import DocumentError
 from ...facts.extraction import Extraction
 from ...facts.limits import Limits
 from ...facts.vocabulary import Vocabulary
-from .pool import receive, send
+from .pool import receive, send, wall_seconds
 
 ORPHAN_GRACE_SECONDS = 5
 LONGEST_ALARM_SECONDS = 10**8
@@ -73,11 +74,15 @@ class Jobs:
 
 
 def _restrain(limits: Limits, seconds: float) -> None:
-    """The kernel holds the memory limit. The alarm ends a process whose parent no longer can."""
+    """The kernel holds the limits of memory and processor time.
+
+    The alarm ends a process whose parent no longer can.
+    """
     if sys.platform != "win32":
         import resource
 
-        signal.alarm(int(min(seconds, LONGEST_ALARM_SECONDS)) + ORPHAN_GRACE_SECONDS)
+        signal.setitimer(signal.ITIMER_PROF, min(seconds, LONGEST_ALARM_SECONDS))
+        signal.alarm(int(min(wall_seconds(seconds), LONGEST_ALARM_SECONDS)) + ORPHAN_GRACE_SECONDS)
         _, hard = resource.getrlimit(resource.RLIMIT_DATA)
         wanted = limits.parse_megabytes * 1_000_000
         if sys.platform == "linux" and (hard == resource.RLIM_INFINITY or wanted <= hard):
@@ -124,6 +129,9 @@ def serve() -> None:
         if vocabulary:
             jobs.vocabulary = vocabulary
         _restrain(jobs.limits, seconds)
-        send(answers, _outcome(getattr(jobs, name), arguments))
+        start = time.process_time()
+        outcome = _outcome(getattr(jobs, name), arguments)
         if sys.platform != "win32":
+            signal.setitimer(signal.ITIMER_PROF, 0)
             signal.alarm(0)
+        send(answers, (*outcome, time.process_time() - start))

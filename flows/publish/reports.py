@@ -6,6 +6,7 @@ from ...facts.analysis import Analysis
 from ...facts.base import Model, digest
 from ...facts.news import News
 from ...reports import atom, html, markdown
+from ...reports.portable import portable, portable_document, portable_news
 from ...store import Store
 from ...store.files import replace_file
 from ...store.notices import Board
@@ -35,15 +36,16 @@ def publish(store: Store) -> News:
         has_news = bool(news.products or news.revisions or news.findings)
         reusable = rendered if rendered and basis and rendered.basis == basis and not has_news else None
         material = reusable or store.results.analysis()
+    shown = portable_news(news)
     if isinstance(material, Analysis):
-        material = _render(store, material, news, board, basis)
+        material = _render(store, portable(material), shown, board, basis)
         replace_file(kept, material.model_dump_json().encode())
         page = material.page
     else:
-        page = html.with_source_news(material.page, news)
+        page = html.with_source_news(material.page, shown)
     files = {
         "report.html": page,
-        "report.md": markdown.with_news(material.markdown, news),
+        "report.md": markdown.with_news(material.markdown, shown),
         "findings.atom": material.feed,
     }
     if has_news or news.newly_failing:
@@ -63,9 +65,11 @@ def _render(store: Store, analysis: Analysis, news: News, board: Board, basis: s
         vocabulary=store.vocabulary(),
         news=news,
         workspace=store.root.name,
-        versions=store.results.versions(),
+        versions=tuple(map(portable_document, store.results.versions())),
     )
-    raised = {key.removeprefix("finding:"): notice.when for key, notice in board.raised.items()}
+    raised = {
+        key.removeprefix("finding:"): min(notice.when, news.when) for key, notice in board.raised.items()
+    }
     undecided = (finding for finding in analysis.findings if finding.decision is None)
     feed = atom.render_feed(undecided, analysis.documents, raised, digest(str(store.root)), news.when)
     return Rendered(basis=basis, page=page, markdown=markdown.render_report(analysis), feed=feed)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from cronsim import CronSim, CronSimError
@@ -22,7 +23,33 @@ _UNITS = {
 _PART = re.compile(r"([0-9]{1,6}(?:\.[0-9]{1,6})?) ?([a-z]{1,7}) ?")
 
 
-def interval(text: str) -> timedelta:
+@dataclass(frozen=True)
+class Schedule:
+    """One of the two."""
+
+    every: str | None
+    cron: str | None
+
+    def __post_init__(self) -> None:
+        if self.cron is None:
+            _interval(self.every or "")
+        else:
+            _check_cron(self.cron)
+
+    @property
+    def interval(self) -> timedelta | None:
+        return _interval(self.every) if self.every else None
+
+    @property
+    def text(self) -> str:
+        return f"at {self.cron} (UTC)" if self.cron else f"every {self.every}"
+
+
+def next_run(schedule: Schedule, after: datetime) -> datetime:
+    return after + schedule.interval if schedule.interval else next(CronSim(schedule.cron or "", after))
+
+
+def _interval(text: str) -> timedelta:
     """Such as `6h`, `90 minutes` or `1h30m`."""
     words = text.strip().lower()
     parts = _PART.findall(words)
@@ -34,7 +61,7 @@ def interval(text: str) -> timedelta:
     return length
 
 
-def cron(text: str) -> str:
+def _check_cron(text: str) -> None:
     try:
         if len(text.split()) != 5:
             raise CronSimError("it needs five fields")
@@ -43,7 +70,6 @@ def cron(text: str) -> str:
         raise UsageError(
             f"--cron: {text!r}: {error or 'it never comes'}; write it like '0 */6 * * *'"
         ) from None
-    return text
 
 
 @contextmanager

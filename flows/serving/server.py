@@ -5,9 +5,11 @@ import secrets
 import subprocess
 import sys
 import tempfile
+import urllib.request
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib import import_module
+from pathlib import Path
 from typing import IO
 
 from ...facts.errors import SpecproofError
@@ -32,6 +34,7 @@ OUR_SERVER = {
     "PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_BATCH_SIZE": "100",
     "PREFECT_SERVER_SERVICES_TASK_RUN_RECORDER_FLUSH_INTERVAL": "0.5",
 }
+HEALTH_SECONDS = 30
 
 
 class PrefectError(SpecproofError):
@@ -67,7 +70,7 @@ def _plain_api_errors(advice: str) -> Iterator[None]:
         from prefect.settings import get_current_settings
 
         status = cause.response.status_code if isinstance(cause, httpx.HTTPStatusError) else None
-        what = f"HTTP {status}" if status else str(cause) or type(cause).__name__
+        what = f"HTTP {status}" if status else str(cause).rstrip(".") or type(cause).__name__
         url = get_current_settings().api.url
         raise PrefectError(f"cannot use the Prefect API at {url}: {what}; {advice}") from None
 
@@ -80,32 +83,61 @@ def _configured_api() -> str | None:
     return get_current_settings().api.url
 
 
+def api_fault() -> str | None:
+    """Why the Prefect API cannot be used just now."""
+    from prefect.client.orchestration import get_client
+    from prefect.settings import PREFECT_CLIENT_MAX_RETRIES, temporary_settings
+
+    try:
+        with _plain_api_errors("is it running?"), temporary_settings({PREFECT_CLIENT_MAX_RETRIES: 0}):
+            client = get_client(sync_client=True, httpx_settings={"timeout": HEALTH_SECONDS})
+            with client:
+                if error := client.api_healthcheck():
+                    raise error
+    except PrefectError as error:
+        return str(error)
+    return None
+
+
 @contextmanager
-def prefect_api(say: Callable[[str], None] = lambda line: None, schedules: bool = False) -> Iterator[None]:
+def prefect_api(
+    folder: Path, say: Callable[[str], None] = lambda line: None, schedules: bool = False
+) -> Iterator[None]:
+    """A server of ours has its home in `folder`.
+
+    It would migrate the user's database beyond their Prefect.
+    """
     if _configured_api():
         with _plain_api_errors("start it, or unset PREFECT_API_URL"):
             yield
         return
     say("Starting a Prefect server on loopback; this takes a moment.")
-    password = f"specproof:{secrets.token_urlsafe(24)}"
-    with tempfile.TemporaryFile() as log, _server(password, schedules, log) as answers:
+    password, home = f"specproof:{secrets.token_urlsafe(24)}", folder / "prefect"
+    with tempfile.TemporaryFile() as log, _server(home, password, schedules, log) as answers:
         port = answers.readline().strip().decode()
         import_module("..flow", __package__)  # Both processes load their libraries side by side.
-        if b"ready\n" not in answers:
+        if not is_ready(answers):
             log.seek(0)
             cause = (log.read().decode(errors="replace").strip().splitlines() or ["no message"])[-1]
-            raise PrefectError(f"Prefect's server did not start: {cause}; try another PREFECT_HOME")
-        with (
-            _pointed_at(f"127.0.0.1:{port}", password),
-            _plain_api_errors("is the disk of PREFECT_HOME full?"),
-        ):
+            raise PrefectError(f"Prefect's server did not start: {cause}; you can delete {home}")
+        with _pointed_at(f"127.0.0.1:{port}", password), _plain_api_errors(f"is the disk of {home} full?"):
             yield
 
 
+def is_ready(answers: IO[bytes]) -> bool:
+    return any(line.strip() == b"ready" for line in answers)
+
+
 @contextmanager
-def _server(password: str, schedules: bool, log: IO[bytes]) -> Iterator[IO[bytes]]:
+def _server(home: Path, password: str, schedules: bool, log: IO[bytes]) -> Iterator[IO[bytes]]:
     """Leaving closes the server's standard input, and waits for it to stop."""
     environment = OUR_SERVER | dict(os.environ) | {"PREFECT_SERVER_API_AUTH_STRING": password}
+    database = f"sqlite+aiosqlite:///{home / 'prefect.db'}"
+    environment |= {
+        "PREFECT_HOME": str(home),
+        "PREFECT_SERVER_MEMO_STORE_PATH": str(home / "memo_store.toml"),
+    }
+    environment |= {f"PREFECT_{part}_DATABASE_CONNECTION_URL": database for part in ("SERVER", "API")}
     environment["PYTHONPATH"] = os.pathsep.join(path for path in sys.path if path)
     command = [sys.executable, "-P", "-m", f"{__package__}.server_main", *["--schedules"] * schedules]
     server = subprocess.Popen(
@@ -125,6 +157,16 @@ def _server(password: str, schedules: bool, log: IO[bytes]) -> Iterator[IO[bytes
         server.stdout.close()
 
 
+def proxies_sparing(host: str) -> dict[str, str]:
+    """Variables that keep one host from the proxy.
+
+    Any such hides the system's settings, so those come along.
+    """
+    proxies = urllib.request.getproxies()
+    spared = ",".join(filter(None, (proxies.pop("no", None), host)))
+    return {f"{scheme}_proxy": url for scheme, url in (proxies | {"no": spared}).items()} if proxies else {}
+
+
 @contextmanager
 def _pointed_at(host: str, password: str) -> Iterator[None]:
     """For this process, and through the environment for the processes of scheduled runs."""
@@ -133,8 +175,7 @@ def _pointed_at(host: str, password: str) -> Iterator[None]:
     from prefect.settings import PREFECT_API_AUTH_STRING, PREFECT_API_URL, temporary_settings
 
     url = f"http://{host}/api"
-    unproxied = ",".join(filter(None, (os.environ.get("no_proxy") or os.environ.get("NO_PROXY"), host)))
-    changes = {"PREFECT_API_URL": url, "PREFECT_API_AUTH_STRING": password, "no_proxy": unproxied}
+    changes = {"PREFECT_API_URL": url, "PREFECT_API_AUTH_STRING": password, **proxies_sparing(host)}
     before = {name: os.environ[name] for name in changes if name in os.environ}
     os.environ.update(changes)
     try:

@@ -98,9 +98,10 @@ def _analyse(store: Store, until: str | None = None) -> Outcome:
     from ...rules import Library, update
 
     rules = rulebook(store)
-    series, reader, versions, health = gather(store, until)
-    maker = digest(_code_version(), reader, rules.fingerprint)
+    gathered = gather(store, until)
+    decisions = [gathered.rebased(decision) for decision in store.decisions.read()]
+    maker = digest(_code_version(), gathered.reader, rules.fingerprint)
     store.prepare_database()
     held = {} if until else store.database.tallies(maker)
-    made = update(Library(series), store.vocabulary(), rules, store.decisions.read(), held)
-    return Outcome(maker, made, versions, health)
+    made = update(Library(gathered.series), store.vocabulary(), rules, decisions, held)
+    return Outcome(maker, made, gathered.versions, gathered.health)

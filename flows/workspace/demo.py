@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from ...facts.address import Address
 from ...facts.errors import UsageError
 from ...facts.settings import Source
 from ...facts.vocabulary import read_toml
@@ -35,4 +36,6 @@ def demo_store(folder: Path) -> Store:
 def _watched_file(store: Store, sample: dict[str, str]) -> Source:
     location = f"samples/{sample['source']}{Path(sample['file']).suffix}"
     replace_file(store.root / location, (SAMPLES / sample["file"]).read_bytes())
-    return Source(id=sample["source"], location=location, publisher=sample["publisher"], date=sample["date"])
+    return Source(
+        id=sample["source"], location=Address(location), publisher=sample["publisher"], date=sample["date"]
+    )

@@ -1,96 +1,64 @@
-"""Committing what polling saw: the snapshots first, then the log lines that name them."""
+"""Polling a workspace's sources, host by host."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from functools import partial
 
-from ...facts.fetch import Fetch, Visit, now
-from ...facts.settings import Source
-from ...sources.sighting import Poll, Sighting
+from ...extractors.readers import SUFFIXES
+from ...facts.settings import Settings, Source
+from ...sources.manners import Absences
+from ...sources.polling import Batch, is_local, poll_batch
 from ...store import Store
-from .versions import Trail, trails_of
+from ..processes.executor import Executor
+from ..processes.threads import side_by_side
+from .claims import ClaimCache
+from .recording import Recorder
+
+HOSTS_AT_ONCE = 8
+SOURCES_A_BATCH = 100
+"""A task costs more than a request that is answered "not modified", so one task polls many."""
 
 
-class Recorder:
-    """For one run. Its log lines all bear its start, so that which host answers first orders nothing."""
+def fetch_sources(store: Store, claims: ClaimCache, executor: Executor) -> int:
+    """Hosts side by side, but one batch of a host at a time, which keeps its rate on a cluster too."""
+    settings, secrets = store.settings(), store.secrets()
+    recorder, absences = Recorder(store, claims), Absences(store.visits().absences)
+    due = [source for source in settings.sources if not source.paused and source.kind != "copies"]
+    by_host = defaultdict(list)
+    for source in due:
+        by_host[_host(source)].append(source)
+    executor.count(total=len(due))
 
-    def __init__(self, store: Store, sources: Sequence[Source]) -> None:
-        self._store = store
-        self._when = now()
-        self._trails = trails_of(sources, store.fetches.read())
-        self._visits = store.visits()
-        self._visits.sources.update({s.id: self._visits.sources.get(s.id, {}) for s in sources})
+    def poll(host: str) -> None:
+        waiting = by_host[host]
+        while chosen := tuple(waiting[:SOURCES_A_BATCH]):
+            batch = Batch(
+                settings=Settings(limits=settings.limits, fetch=settings.fetch, sources=chosen),
+                visits={source.id: recorder.visits(source) for source in chosen},
+                root=store.root,
+                suffixes=frozenset(SUFFIXES),
+                secrets={
+                    s.id: {name: secrets[name] for name in s.variables if name in secrets} for s in chosen
+                },
+                archives={source.id: recorder.archived(source) for source in chosen if source.history},
+                absences=absences,
+            )
+            polls, learnt = executor.do(
+                "fetch here" if is_local(chosen[0]) else "fetch", host, partial(poll_batch, batch)
+            )
+            absences.take(learnt)
+            recorder.commit(list(zip(chosen, polls, strict=False)), dict(absences.until))
+            for notice in filter(None, (poll.notice for poll in polls)):
+                executor.say(notice)
+            executor.count(done=len(polls))
+            waiting = waiting[len(polls) :]
 
-    def visits(self, source: Source) -> dict[str, Visit]:
-        """The last visits. "Not modified" is only of use where we hold the bytes, as the newest version."""
-        visits = {}
-        for location, visit in self._visits.sources[source.id].items():
-            trail = self._trails[source.id].get(location)
-            newest = trail.entries[-1].fetch.sha256 if trail and trail.entries else None
-            is_held = newest and visit.sha256 == newest and self._store.snapshot_path(newest).exists()
-            is_sound = is_held or visit.sha256 is None
-            visits[location] = visit if is_sound else Visit(when=visit.when, good=visit.good)
-        return visits
-
-    def commit(self, polls: Sequence[tuple[Source, Poll]]) -> None:
-        for _, poll in polls:
-            for sighting in poll.sightings:
-                if sighting.content is not None:
-                    self._store.keep(sighting.content)
-        with self._store.lock():
-            self._store.fetches.append([line for source, poll in polls for line in self._lines(source, poll)])
-            for source, poll in polls:
-                self._visits.sources[source.id].update({s.location: s.visit for s in poll.sightings})
-            self._store.save_visits(self._visits)
-
-    def _lines(self, source: Source, poll: Poll) -> list[Fetch]:
-        trails = self._trails[source.id]
-        sightings = _after_known_commits(poll.sightings, trails.get(source.origin))
-        lines = [
-            self._line(source, sighting, trails.get(sighting.location))
-            for sighting in sightings
-            if (sighting.commit and len(sightings) > 1)
-            or _is_change(source, sighting, trails.get(sighting.location))
-        ]
-        for trail in trails.values() if poll.listed is not None else ():
-            was_listed = not trail.is_own and trail.attempts and trail.attempts[-1].outcome != "delisted"
-            if was_listed and trail.location not in (poll.listed or ()):
-                place = {"source": source.id, "origin": source.origin, "location": trail.location}
-                lines.append(Fetch(**place, when=self._when, outcome="delisted"))
-        return lines
-
-    def _line(self, source: Source, sighting: Sighting, trail: Trail | None) -> Fetch:
-        last = self._visits.sources[source.id].get(sighting.location)
-        # A feed's date is that of the first text. It says nothing of when that text was edited.
-        is_dated = sighting.commit or not (trail and trail.entries)
-        return Fetch(
-            source=source.id,
-            origin=source.origin,
-            location=sighting.location,
-            when=self._when,
-            outcome=sighting.outcome,
-            sha256=sighting.visit.sha256 if sighting.outcome == "document" else None,
-            error=sighting.error,
-            date=sighting.date if is_dated else None,
-            last_answer=last.good if last else None,
-            commit=sighting.commit,
-            charset=sighting.visit.charset if sighting.outcome == "document" else None,
-        )
+    with side_by_side(poll, by_host, HOSTS_AT_ONCE) as results:
+        list(results)
+    return len(due)
 
 
-def _is_change(source: Source, sighting: Sighting, trail: Trail | None) -> bool:
-    if trail is None or not trail.attempts:
-        return True
-    last = trail.attempts[-1]
-    # A new id or address is logged too, which ties the source's history to it.
-    state = (source.id, source.origin, sighting.outcome, sighting.error)
-    if (last.source, last.origin, last.outcome, last.error) != state:
-        return True
-    return sighting.outcome == "document" and trail.entries[-1].fetch.sha256 != sighting.visit.sha256
-
-
-def _after_known_commits(sightings: list[Sighting], trail: Trail | None) -> list[Sighting]:
-    """Of a history that was rewritten only the end counts, or its old changes would be reported again."""
-    known = {entry.fetch.commit for entry in trail.entries if entry.fetch.commit} if trail else set()
-    if not known:
-        return sightings
-    places = [index for index, sighting in enumerate(sightings) if sighting.commit in known]
-    return (sightings[places[-1] + 1 :] if places else []) or sightings[-1:]
+def _host(source: Source) -> str:
+    if is_local(source):
+        return "local files"
+    _, _, rest = str(source.location).partition("://")
+    return rest.partition("/")[0].partition("?")[0].rpartition("@")[2] or "other hosts"

@@ -112,6 +112,7 @@ def _ids(found: Discrepancy, ruling: Ruling) -> Iterator[str]:
 def _verdict(ruling: Ruling, found: Sequence[Discrepancy]) -> Effect:
     target = ruling.decision.target
     fitting = [each for each in found if each.id == target] or [e for e in found if _has_figures(e, ruling)]
+    fitting = [each for each in fitting if not each.follows] or fitting
     if len(fitting) > 1:
         fitting = [each for each in fitting if target in _ids(each, ruling)] or fitting
     if len({each.occasion for each in fitting}) != 1:

@@ -45,7 +45,7 @@ class Index:
         self.products = Products(group.subjects, group.links)
         self.histories = [history.documents for history in group.histories if group.subjects]
         self.sheets = {sheet.document.id: sheet for sheet in claims}
-        self.newest = {history.documents[-1] for history in group.histories}
+        self.newest = {history.documents[-1] for history in group.histories if history.is_current}
         trusted = (pair for pair in claims.items() if pair[0].document.trust != "none")
         entries = [self._entry(c, sheet, number) for sheet, own in trusted for number, c in enumerate(own)]
         self.misfits = [entry for entry in entries if not self._unit_fits(entry.claim)]

@@ -1,6 +1,7 @@
 """The documents of an analysis, and each source's history."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from ...facts.extraction import Contents, Extraction, Held, Series
@@ -11,6 +12,8 @@ class History(NamedTuple):
 
     documents: tuple[str, ...]
     name: str
+    is_current: bool = True
+    """Otherwise a version that cannot be read came next, and nothing is compared across it."""
 
 
 class Library:
@@ -21,12 +24,16 @@ class Library:
         """Copies of one document count once. The copy that is best known stands for them."""
         for held in sorted((held for _, versions in listed for held in versions), key=_preference):
             self.held.setdefault(held.document.id, held)
-        names: dict[tuple[str, ...], str] = {}
+        names: dict[tuple[tuple[str, ...], bool], str] = {}
         for name, versions in listed:
-            if readable := tuple(held.document.id for held in versions if not held.document.error):
-                names.setdefault(readable, name)
-        self.histories = [History(documents, names[documents]) for documents in sorted(names)]
-        self.newest = {history.documents[-1] for history in self.histories}
+            runs = groupby(versions, key=lambda held: not held.document.error)
+            stretches = [tuple(held.document.id for held in run) for is_readable, run in runs if is_readable]
+            for number, stretch in enumerate(stretches, 1):
+                names.setdefault((stretch, number == len(stretches)), name)
+        self.histories = [
+            History(documents, name, is_last) for (documents, is_last), name in sorted(names.items())
+        ]
+        self.newest = {history.documents[-1] for history in self.histories if history.is_current}
         self._histories: dict[str, list[History]] = {document: [] for document in self.held}
         for history in self.histories:
             for document in set(history.documents):

@@ -145,3 +145,22 @@ def test_a_lost_snapshot_is_fetched_again(store):
     assert "snapshot is missing" in store.health()[-1].error
     assert run_once(store).news.is_empty
     assert store.results.analysis() == before
+
+
+@pytest.mark.parametrize(
+    "mishap", [lambda text: text[:50], lambda text: text[:-50], lambda text: b"\xff" * 99]
+)
+def test_a_damaged_claim_cache_is_rebuilt(store, mishap):
+    before = store.results.analysis()
+    for file in (store.cache / "claims").glob("*/*"):
+        file.write_bytes(mishap(file.read_bytes()))
+    store.database.path.unlink()
+    assert run_once(store).news.is_empty
+    assert store.results.analysis() == before
+
+
+def test_a_damaged_newest_snapshot_is_fetched_again(store):
+    sha256 = store.fetches.read()[-1].sha256
+    store.snapshot_path(sha256).write_text("damaged")
+    assert run_once(store).news.is_empty
+    assert store.snapshot(sha256)

@@ -17,11 +17,11 @@ def served(charset, encoding):
 
 
 def test_a_page_served_again_in_another_charset_has_not_changed(site, tmp_path):
-    address = site.serve("/page", served("utf-8", "utf-8"))
+    address = site.serve("/page", served("Shift_JIS", "cp932"))
     store = workspace(tmp_path, address)
     run_once(store)
     before = specproof("facts", "--workspace", tmp_path, "--format", "json").json["facts"]
-    site.serve("/page", served("Shift_JIS", "cp932"))
+    site.serve("/page", served("utf-8", "utf-8"))
     assert run_once(store).news.is_empty
     assert store.fetches.read()[-1].charset == "shift_jis"
 

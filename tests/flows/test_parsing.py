@@ -15,8 +15,9 @@ from reportlab.pdfgen.canvas import Canvas
 from specproof.extractors import extract
 from specproof.facts.limits import Limits
 from specproof.facts.vocabulary import load_vocabulary
-from specproof.flows.processes.parsing import parse, side_by_side
+from specproof.flows.processes.parsing import parse
 from specproof.flows.processes.pool import POOL
+from specproof.flows.processes.threads import side_by_side
 
 VOCABULARY = load_vocabulary()
 SMALL = b"The KT300 accelerator has 144 GB of HBM3E memory."
@@ -116,3 +117,12 @@ def test_no_worker_outlives_its_command(tmp_path, ending):
         while worker.status() != psutil.STATUS_ZOMBIE:
             assert time.monotonic() < deadline
             time.sleep(0.02)
+
+
+def test_time_in_which_a_worker_gets_no_processor_is_not_held_against_the_document():
+    POOL.stop()
+    assert parsed(SMALL).claims
+    (worker,) = (child for child in psutil.Process().children() if "worker_main" in " ".join(child.cmdline()))
+    worker.suspend()
+    threading.Timer(1.5, worker.resume).start()
+    assert parsed(SMALL, parse_seconds=1).claims

@@ -1,12 +1,18 @@
 """The commands as real processes, on real Prefect servers and a real Dask cluster, all on loopback."""
 
+import io
 import json
 import os
+import select
 import signal
+import socket
+import socketserver
 import subprocess
 import sys
 import threading
+import urllib.request
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 import httpx
 import psutil
@@ -16,7 +22,7 @@ from vendor_site import rss, spec_page, spec_pdf, wait_until, workspace
 
 from specproof.facts.settings import Source
 from specproof.flows.run import run_once
-from specproof.flows.serving.server import OUR_SERVER, QUIET
+from specproof.flows.serving.server import OUR_SERVER, QUIET, is_ready, proxies_sparing
 
 SPECPROOF = (sys.executable, "-c", "import sys; from specproof.cli import main; sys.exit(main())")
 
@@ -29,11 +35,12 @@ def bare(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def served(bare):
+def served(bare, tmp_path_factory):
     """An environment that names the user's own server."""
+    home = {"PREFECT_HOME": str(tmp_path_factory.mktemp("server"))}
     command = (sys.executable, "-m", "specproof.flows.serving.server_main", "--schedules")
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with subprocess.Popen(command, env=bare | QUIET | OUR_SERVER, **pipes) as server:
+    with subprocess.Popen(command, env=bare | home | QUIET | OUR_SERVER, **pipes) as server:
         port = int(server.stdout.readline())
         assert server.stdout.readline() == b"ready\n"
         yield bare | {"PREFECT_API_URL": f"http://127.0.0.1:{port}/api"}
@@ -122,7 +129,9 @@ def test_a_run_over_http_finds_what_check_finds_in_real_documents(served, site, 
     assert any({"36", "18"} <= set(alarm) for alarm in found)
 
 
-def test_a_cluster_that_loses_a_worker_finds_what_a_local_run_finds(served, bare, site, tmp_path):
+def test_a_cluster_that_loses_one_worker_and_then_all_finds_what_a_local_run_finds(
+    served, bare, site, tmp_path
+):
     def pages(bandwidth):
         return {f"/{n}": (spec_page if n % 3 else spec_pdf)(f"ZX{n}00", bandwidth) for n in range(1, 10)}
 
@@ -133,6 +142,7 @@ def test_a_cluster_that_loses_a_worker_finds_what_a_local_run_finds(served, bare
     run_once(local), run_once(spread)
     site.pages = pages("5.2 TB/s")
     run_once(local)
+    read = len(list(spread.cache.glob("claims/*/*")))
 
     with ExitStack() as stack:
 
@@ -150,12 +160,15 @@ def test_a_cluster_that_loses_a_worker_finds_what_a_local_run_finds(served, bare
             background(served, tmp_path / "log", *SPECPROOF, "run", "-w", spread.root, *options)
         )
         # A worker has a child process once it has begun to parse.
-        wait_until(
-            lambda: next((worker for worker in workers if worker.children()), None) or run.poll()
-        ).kill()
+        first = wait_until(lambda: next((w for w in workers if w.children()), None) or run.poll())
+        first.kill()
+        (second,) = (worker for worker in workers if worker is not first)
+        wait_until(lambda: len(list(spread.cache.glob("claims/*/*"))) > read + 3 or run.poll())
+        second.kill()
         assert run.wait(240) == 2, (tmp_path / "log").read_text()
 
     assert "/gone: HTTP 404" in (tmp_path / "log").read_text()
+    assert (tmp_path / "log").read_text().count("has no worker left") == 1
     assert len(json.loads((tmp_path / "run.json").read_text())["news"]["revisions"]) == 9
     assert spread.results.analysis() == local.results.analysis()
 
@@ -168,7 +181,7 @@ def test_watch_reports_a_new_product_from_a_feed_and_leaves_no_process(bare, sit
         site.serve("/post", "<html><body><h1>Out today</h1><a href='/qv.pdf'>Datasheet</a></body></html>")
         site.pages.update({"/qv.pdf": spec_pdf("QV770"), "/feed": rss("/post")})
 
-        (server,) = (child for child in watch.children() if "--schedules" in child.cmdline())
+        (server,) = (child for child in watch.children(recursive=True) if "--schedules" in child.cmdline())
         (address,) = (socket.laddr for socket in server.net_connections() if socket.status == "LISTEN")
         assert address.ip == "127.0.0.1"
         assert httpx.post(f"http://127.0.0.1:{address.port}/api/flows/filter", timeout=60).status_code == 401
@@ -181,6 +194,7 @@ def test_watch_reports_a_new_product_from_a_feed_and_leaves_no_process(bare, sit
         assert watch.wait(60) == 0
         assert all_ended(family)
     assert "Traceback" not in log.read_text()
+    assert not list(Path(bare["PREFECT_HOME"]).glob("*.db"))
     assert "QV770" in sorted((store.reports / "runs").iterdir())[-1].read_text()
 
 
@@ -220,10 +234,126 @@ def test_a_killed_run_takes_its_own_server_along(bare, site, tmp_path):
 
 
 def test_an_api_that_is_down_is_one_plain_line(bare, site, tmp_path):
-    store = workspace(tmp_path, site.url("/a"))
-    site.hook_status = 401
+    store = workspace(tmp_path, site.url("/a"), settings=site.notify_settings)
+    site.hook_status = lambda path, message: 200 if path == "/hook" else 401
     run = command(bare | {"PREFECT_API_URL": site.url("/api")}, tmp_path, "run", "-w", store.root)
     assert (run.returncode, run.stderr.count("\n")) == (2, 1) and "cannot use the Prefect API" in run.stderr
+    assert ["cannot use the Prefect API" in each["message"] for each in site.notifications] == [True]
+
+
+def test_the_servers_word_is_understood_with_windows_line_ends():
+    assert is_ready(io.BytesIO(b"ready\r\n")) and not is_ready(io.BytesIO(b"not ready\n"))
+
+
+def test_sparing_our_server_leaves_the_systems_proxy_on(monkeypatch):
+    monkeypatch.setattr(urllib.request, "getproxies", lambda: {"https": "http://proxy.example:3128"})
+    spared = {"https_proxy": "http://proxy.example:3128", "no_proxy": "127.0.0.1:1"}
+    assert proxies_sparing("127.0.0.1:1") == spared
+    monkeypatch.setattr(urllib.request, "getproxies", dict)
+    assert proxies_sparing("127.0.0.1:1") == {}
+
+
+PRUNING = """
+import asyncio, datetime
+from prefect.server.database import provide_database_interface
+from sqlalchemy import func, select
+from specproof.flows.serving import server_main
+
+async def main():
+    db, start = provide_database_interface(), datetime.datetime(2026, 1, 1, tzinfo=datetime.UTC)
+    await server_main._prepare()
+    async with db.session_context(begin_transaction=True) as session:
+        session.add(flow := db.Flow(name="specproof"))
+        await session.flush()
+        for when in (start + datetime.timedelta(hours=n) for n in range(130)):
+            session.add(db.FlowRun(flow_id=flow.id, expected_start_time=when, state_type="COMPLETED"))
+            session.add(db.Artifact(created=when, data="report"))
+    await server_main._prune()
+    async with db.session_context() as session:
+        print([await session.scalar(select(func.count(table.id))) for table in (db.FlowRun, db.Artifact)])
+
+asyncio.run(main())
+"""
+
+
+def test_our_server_keeps_only_the_last_runs(bare, tmp_path):
+    environment = bare | QUIET | {"PREFECT_HOME": str(tmp_path)}
+    assert (
+        subprocess.check_output([sys.executable, "-c", PRUNING], env=environment, text=True) == "[100, 100]\n"
+    )
+
+
+class Relay(socketserver.ThreadingTCPServer):
+    """Passes connections on to a server, except while it `is_cut`."""
+
+    daemon_threads = True
+    block_on_close = False
+
+    def __init__(self, port):
+        super().__init__(("127.0.0.1", 0), None)
+        self.port, self.is_cut = port, False
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def finish_request(self, near, address):
+        with socket.create_connection(("127.0.0.1", self.port)) as far, suppress(OSError):
+            while not self.is_cut:
+                for each in select.select([near, far], [], [], 0.1)[0]:
+                    if not (piece := each.recv(65536)):
+                        return
+                    (far if each is near else near).sendall(piece)
+
+
+FAULT = """
+import os, sys
+
+def fail(event, arguments):
+    if event == "open" and str(arguments[0]).endswith("run.lock") and os.path.exists({flag!r}):
+        with open({flag!r}, "a") as count:
+            count.write("x")
+        1 / 0
+
+sys.addaudithook(fail)
+"""
+
+
+def test_watch_outlives_an_unexpected_error_and_an_outage_of_prefect_and_says_so_once(served, site, tmp_path):
+    settings = f'{site.notify_settings}heartbeat = "{site.serve("/ping", "OK")}"'
+    store = workspace(tmp_path / "workspace", site.serve("/a?token=hunter2", spec_page()), settings=settings)
+    # A fault of our own, in every process and for as long as the file `fault` exists.
+    (tmp_path / "sitecustomize.py").write_text(FAULT.format(flag=str(fault := tmp_path / "fault")))
+    fault.touch()
+    log = tmp_path / "log"
+
+    def await_words(words):
+        wait_until(lambda: watch.poll() is not None or words in log.read_text())
+        assert watch.poll() is None, log.read_text()
+
+    with Relay(httpx.URL(served["PREFECT_API_URL"]).port) as relay:
+        api = f"http://127.0.0.1:{relay.server_address[1]}/api"
+        path = os.pathsep.join([str(tmp_path), *filter(None, sys.path)])
+        environment = served | {"PREFECT_API_URL": api, "PYTHONPATH": path}
+        with background(environment, log, *SPECPROOF, "watch", "--every", "3s", "-w", store.root) as watch:
+            wait_until(lambda: len(fault.read_text()) >= 2)
+            assert not site.asked("/ping")
+            fault.unlink()
+            await_words("Runs work again")
+            relay.is_cut = True
+            await_words("runs go on without Prefect")
+            site.serve("/a?token=hunter2", spec_page(bandwidth="5.2 TB/s"))
+            await_words("from 4.8 TB/s to 5.2 TB/s")
+            relay.is_cut = False
+            await_words("Prefect works again")
+            watch.terminate()
+            assert watch.wait(60) == 0
+        relay.shutdown()
+    text = log.read_text()
+    assert text.count("unexpected ZeroDivisionError") == text.count("runs go on") == 1, text
+    assert "Traceback" not in text and len(site.asked("/ping")) > 1, text
+    told = [each["title"].removeprefix("specproof: ") for each in site.notifications]
+    assert told == ["runs cannot work", "Prefect cannot be used", "revision in ZX900"]
+    assert "hunter2" not in text + str(
+        [ask(served, kind) for kind in ("flow_runs", "task_runs", "artifacts")]
+    )
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import feedparser
 import pytest
-from vendor_site import CHALLENGE, Reply, spec_page, spec_pdf, workspace
+from vendor_site import CHALLENGE, Reply, current, spec_page, spec_pdf, workspace
 
 from specproof import extractors
 from specproof.flows.processes import parsing
@@ -117,46 +117,31 @@ def test_a_new_extractor_or_vocabulary_reports_no_revision(site, tmp_path, monke
     assert len(site.notifications) == 1
 
 
-def test_a_page_that_keeps_flipping_is_one_finding_and_notifies_no_more(site, tmp_path):
-    store = workspace(tmp_path, site.url("/a"), settings=site.notify_settings)
-    counts = []
-    for bandwidth in ["4.8 TB/s", "5.2 TB/s"] * 3:
-        site.serve("/a", spec_page(bandwidth=bandwidth))
+def size(store):
+    files = [path for path in store.root.rglob("*") if path.is_file()]
+    return len(files), sum(path.stat().st_size for path in files if path.suffix == ".jsonl")
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        lambda n: spec_page(extra=f"<!-- {n} --><p>Visitor {n}</p>"),
+        lambda n: spec_page(extra=f"<p>Our forum has served {n + 11}.5 TB of pictures.</p>"),
+        lambda n: f"<html><body><h1>About us</h1><p>You are visitor {n}.</p></body></html>",
+        lambda n: f"<html><body><!-- {n} --></body></html>",
+    ],
+    ids=["token", "unplaced figure", "no claim", "no text"],
+)
+def test_a_page_that_differs_at_every_fetch_adds_nothing(site, tmp_path, page):
+    store, sizes = workspace(tmp_path, site.url("/a")), []
+    for number in range(7):
+        site.serve("/a", page(number))
         run_once(store)
-        counts.append((len(revisions(store)), len(site.notifications)))
-    assert counts == [(0, 0), (1, 1), (2, 2), (1, 2), (1, 2), (1, 2)]
-
-
-def test_a_page_that_differs_at_every_fetch_does_not_pile_up(site, tmp_path):
-    store = workspace(tmp_path, site.url("/a"), settings=site.notify_settings)
-    for token in range(8):
-        site.serve(
-            "/a", spec_page(bandwidth="4.8 TB/s" if token < 4 else "5.2 TB/s", extra=f"<!-- {token} -->")
-        )
-        run_once(store)
-    assert (len(store.results.versions()), len(revisions(store)), len(site.notifications)) == (4, 1, 1)
-
-
-def test_a_notification_is_retried_until_each_target_has_it_once(site, tmp_path, monkeypatch):
-    settings = f'[notify]\nurls = ["json://{site.host}/hook", "$SECOND_HOOK"]'
-    store = workspace(tmp_path, site.url("/gone"), settings=settings)
-    site.hook_status = 500
-    first, second = run_once(store).undelivered
-    assert "1 of 1" in first and "$SECOND_HOOK is not set" in second
-    site.hook_status = 200
-    assert len(run_once(store).undelivered) == len(site.notifications) == 1
-    monkeypatch.setenv("SECOND_HOOK", f"json://{site.host}/secret")
-    for _ in range(2):
-        assert (run_once(store).undelivered, len(site.notifications)) == ((), 2)
-    assert "secret" not in store.notices.path.read_text()
-
-
-def test_a_second_outage_is_a_second_notification(site, tmp_path):
-    store = workspace(tmp_path, site.url("/a"), settings=site.notify_settings)
-    for page in (Reply(status=503), spec_page(), Reply(status=503), Reply(status=403)):
-        site.serve("/a", page)
-        run_once(store)
-    assert titles(site) == ["specproof: source s0 is failing"] * 2
+        sizes.append(size(store))
+    assert len(set(sizes[3:])) == 1
+    site.serve("/a", spec_page(bandwidth="5.2 TB/s"))
+    run_once(store)
+    assert current(store) == ["5.2"]
 
 
 def test_the_reports_open_with_the_news_and_the_feed_holds_the_findings(site, tmp_path):

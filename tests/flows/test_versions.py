@@ -1,20 +1,12 @@
-"""The order of a source's versions: filed copies, editions and commits."""
-
-import os
-import subprocess
+"""The order of a source's versions: filed copies and editions."""
 
 import pytest
 from commands import specproof
-from vendor_site import CHALLENGE, Reply, spec_page, workspace
+from vendor_site import CHALLENGE, Reply, changes, edit_settings, spec_page, workspace
 
 from specproof.facts.settings import Source
 from specproof.flows.run import run_once
 from specproof.flows.workspace import analyse
-
-
-def changes(store):
-    findings = analyse.current(store).findings(kind="revision").items
-    return sorted((finding.figures[0].value, finding.figures[1].value) for finding in findings)
 
 
 def bandwidths(facts):
@@ -25,11 +17,6 @@ def save(store, page, *options):
     path = store.root / "saved.html"
     path.write_text(page)
     return specproof("add", path, "-w", store.root, *options)
-
-
-def edit_settings(store, old, new):
-    path = store.root / "specproof.toml"
-    path.write_text(path.read_text().replace(old, new))
 
 
 def test_saved_copies_take_their_places_in_time(site, tmp_path):
@@ -109,51 +96,6 @@ def test_history_follows_a_source_through_a_new_id_or_address_and_a_pause(site, 
     assert changes(store) == [("4.8", "5.2")]
     (store.root / "specproof.toml").write_text("")
     assert analyse.current(store).facts().total == 0
-
-
-class Repository:
-    def __init__(self, folder):
-        self.folder = folder
-        folder.mkdir()
-        self.git("init", "-q", "-b", "main")
-
-    def git(self, *arguments, date="2025-01-01"):
-        environment = {"PATH": os.environ["PATH"], "GIT_COMMITTER_DATE": f"{date}T12:00:00Z"}
-        identity = ("-c", "user.name=Test", "-c", "user.email=test@example.org")
-        subprocess.run(["git", *identity, *arguments], cwd=self.folder, env=environment, check=True)
-
-    def commit(self, date, bandwidth, name="zx.html"):
-        (self.folder / name).write_text(spec_page(bandwidth=bandwidth))
-        self.git("add", ".")
-        self.git("commit", "-qm", "Edit", date=date)
-
-
-@pytest.mark.parametrize("is_remote", [False, True])
-def test_a_files_commits_are_its_versions(tmp_path, is_remote):
-    repository = Repository(tmp_path / "repository")
-    repository.commit("2025-01-10", "4.8 TB/s", "draft.html")
-    repository.git("mv", "draft.html", "zx.html")
-    repository.git("commit", "-qm", "Rename", date="2025-02-01")
-    repository.commit("2025-03-05", "5.2 TB/s")
-    store = workspace(tmp_path / "workspace")
-    location = repository.folder.as_uri() if is_remote else repository.folder
-    assert specproof("add", location, "--path", "zx.html", "-w", store.root).status == 0
-    run_once(store)
-    assert [version.date for version in store.results.versions()] == ["2025-01-10", "2025-03-05"]
-
-    repository.commit("2024-12-31", "6.1 TB/s")  # A committer's clock can be wrong.
-    assert len(run_once(store).news.revisions) == 1
-    expected = [("4.8", "5.2"), ("5.2", "6.1")]
-    assert changes(store) == expected
-
-    repository.git("rebase", "-q", "--root", "--force-rebase", date="2025-09-09")
-    (store.root / "visits.json").unlink()
-    assert run_once(store).news.is_empty
-
-    repository.git("rm", "-q", "zx.html")
-    repository.git("commit", "-qm", "Remove")
-    assert "has no file zx.html" in run_once(store).news.failing[0].error
-    assert changes(store) == expected
 
 
 def test_a_folder_keeps_its_history_when_it_moves(tmp_path):

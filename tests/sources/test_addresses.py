@@ -9,7 +9,7 @@ from specproof.facts.limits import Limits
 from specproof.facts.settings import FetchSettings, Source
 from specproof.sources.addresses import Guard
 from specproof.sources.fetching import Fetcher
-from specproof.sources.web import poll_address
+from specproof.sources.web import WebPoll
 
 PUBLIC = "93.184.216.34"
 NAMES = {
@@ -67,7 +67,9 @@ def test_discovery_from_a_public_feed_stays_public():
             "http://vendor.example/new": spec_page(extra=links),
         }
     )
-    poll = poll_address(Source(location="http://vendor.example/feed"), {}, fetcher)
+    poll = WebPoll(Source(location="http://vendor.example/feed"), {}, fetcher).run(
+        "http://vendor.example/feed"
+    )
     refused = [sighting.location for sighting in poll.sightings if "private" in (sighting.error or "")]
     assert refused == ["http://wiki.example/x", "http://10.0.0.7/a.pdf"]
     assert asked == {"vendor.example", "cdn.example"}

@@ -9,6 +9,7 @@ from itertools import pairwise
 import pytest
 from vendor_site import CHALLENGE, Reply, Site, spec_page
 
+from specproof.facts.address import Address
 from specproof.facts.errors import DocumentError
 from specproof.facts.fetch import Visit
 from specproof.facts.limits import Limits
@@ -20,7 +21,7 @@ SMALL = Limits(max_megabytes=1)
 
 
 def fetch(address, **settings):
-    return fetching.fetch(address, SMALL, FetchSettings(**{"retries": 0, **settings})).content
+    return fetching.fetch(Address(address), {}, SMALL, FetchSettings(**{"retries": 0, **settings})).content
 
 
 def in_turn(*replies):
@@ -48,8 +49,7 @@ def test_it_says_who_it_is_and_follows_redirects(site):
 def test_a_second_request_is_conditional(site):
     address = site.serve("/page", Reply("text", headers={"Last-Modified": formatdate(0, usegmt=True)}))
     with closing(Fetcher(SMALL, FetchSettings())) as fetcher:
-        headers = fetcher.get(address).headers
-        last = Visit(when="", etag=headers["etag"], modified=headers["last-modified"])
+        last = Visit(when="", **fetching.validators_of(fetcher.get(address)))
         assert fetcher.get(address, last).is_unchanged
     assert site.requests[-1].headers["If-Modified-Since"] == last.modified
     assert len(site.asked("/robots.txt")) == 1
@@ -169,3 +169,26 @@ def test_the_proxy_comes_from_the_environment(site, monkeypatch):
         monkeypatch.setenv("http_proxy", proxy.url(""))
         proxy.serve(site.url("/page"), "through the proxy")
         assert fetch(site.serve("/page", "direct")) == b"through the proxy"
+
+
+@pytest.mark.parametrize(
+    ("start", "setting"),
+    [(b"HTTP/1.1 200 OK\r\nX-Slow: ", "timeout_seconds"), (b"HTTP/1.1 200 OK\r\n\r\n", "total_seconds")],
+    ids=["headers", "body"],
+)
+def test_a_server_that_drips_for_ever_is_cut_off(site, start, setting):
+    def dripping():
+        yield start
+        while True:
+            time.sleep(0.02)
+            yield b"a"
+
+    with pytest.raises(DocumentError, match=setting):
+        fetch(site.serve("/page", dripping), **{setting: 0.5})
+
+
+@pytest.mark.parametrize("target", ["/en-us/", "/index.html", "/us/en/home.html"])
+def test_a_redirect_to_any_front_page_is_refused(site, target):
+    site.serve(target, spec_page("QR70"))
+    with pytest.raises(DocumentError, match="front page"):
+        fetch(site.serve("/zx900", Reply(status=302, headers={"Location": target})))

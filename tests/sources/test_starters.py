@@ -13,7 +13,7 @@ def test_init_adds_only_the_vendors_asked_for_and_only_once(tmp_path):
     sources = Store.open(tmp_path).settings().sources
     assert {source.publisher for source in sources} == {"AMD", "NVIDIA"}
     assert {source.kind for source in sources} == {"auto", "feed"}
-    assert {urlsplit(source.location).scheme for source in sources} == {"https"}
+    assert {urlsplit(source.origin).scheme for source in sources} == {"https"}
     assert len({source.location for source in sources}) == len(sources)
 
 

@@ -48,11 +48,11 @@ def test_a_log_survives_an_editor_and_fields_from_a_later_release(store):
 
 
 def test_a_newer_format_is_refused(store):
-    store.fetches.path.write_text('{"format": 2}\n')
-    with pytest.raises(WorkspaceError, match=r"line 1: written in workspace format 2.*upgrade"):
+    store.fetches.path.write_text('{"format": 3}\n')
+    with pytest.raises(WorkspaceError, match=r"line 1: written in workspace format 3.*upgrade"):
         store.fetches.read()
-    (store.root / "specproof.toml").write_text("format = 2\nsomething_new = true\n")
-    with pytest.raises(WorkspaceError, match=r"format 2.*upgrade specproof"):
+    (store.root / "specproof.toml").write_text("format = 3\nsomething_new = true\n")
+    with pytest.raises(WorkspaceError, match=r"format 3.*upgrade specproof"):
         Store.open(store.root)
 
 

@@ -3,12 +3,16 @@
 import hashlib
 import io
 import json
+import os
+import subprocess
 import threading
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from specproof.facts.settings import Source
+from specproof.flows.workspace import analyse
 from specproof.store import Store
 
 CHALLENGE = (
@@ -58,6 +62,45 @@ def workspace(folder, *sources, settings=""):
         [s if isinstance(s, Source) else Source(id=f"s{n}", location=str(s)) for n, s in enumerate(sources)]
     )
     return store
+
+
+def changes(store):
+    """The old and new value of each revision that is an alarm."""
+    findings = analyse.current(store).findings(kind="revision").items
+    return sorted((f.figures[0].value, f.figures[1].value) for f in findings if f.is_alarm)
+
+
+def alarms(store):
+    return [finding.summary for finding in analyse.current(store).findings().items if finding.is_alarm]
+
+
+def current(store, metric="memory_bandwidth"):
+    facts = analyse.current(store).facts(metric=metric).items
+    return sorted(fact.value for fact in facts if fact.status != "superseded")
+
+
+def edit_settings(store, old, new):
+    path = store.root / "specproof.toml"
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
+def git(folder, *arguments, date="2025-01-01"):
+    environment = {"PATH": os.environ["PATH"], "GIT_COMMITTER_DATE": f"{date}T12:00:00Z"}
+    identity = ("-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", "pull.rebase=false")
+    command = ["git", *identity, *map(str, arguments)]
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def commit_all(folder):
+    git(folder, "add", "-A")
+    git(folder, "commit", "-qm", "Work", "--allow-empty")
+
+
+def redirect(target):
+    return Reply(status=302, headers={"Location": target})
 
 
 def wait_until(condition, seconds=240):
@@ -124,6 +167,11 @@ class _Handler(BaseHTTPRequestHandler):
         site = self.server.site
         page = site.pages.get(self.path, Reply(status=404))
         page = page() if callable(page) else page
+        if isinstance(page, Iterator):  # The raw bytes of an answer, piece by piece.
+            self.close_connection = True
+            for piece in page:
+                self.wfile.write(piece)
+            return
         reply = page if isinstance(page, Reply) else Reply(page)
         body = reply.body.encode() if isinstance(reply.body, str) else reply.body
         status, etag = reply.status, f'"{hashlib.sha256(body).hexdigest()[:16]}"'
@@ -135,9 +183,13 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         site = self.server.site
         message = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        if site.hook_status == 200:
-            site.notifications.append(message)
-        self._send(site.hook_status, {"Content-Length": 0}, b"")
+        if self.path in site.pages:
+            self.do_GET()
+            return
+        status = site.hook_status(self.path, message) if callable(site.hook_status) else site.hook_status
+        if status == 200:
+            site.notifications.append(message | {"path": self.path})
+        self._send(status, {"Content-Length": 0}, b"")
 
     def _send(self, status, headers, body):
         self.send_response(status)

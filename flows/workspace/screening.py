@@ -1,0 +1,93 @@
+"""Which of a location's documents are versions, and which are failures that came with status 200."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from ...facts.fetch import Fetch
+from ...store.claims import MISSING_SNAPSHOT, Summary
+from .trails import Entry, Trail
+
+NO_FIGURES = "the document no longer gives any figure (a wall, an error page or a withdrawn product?)"
+FEWEST_CAPTURED_FIGURES = 2
+"""An archived error page may carry one, in a banner."""
+
+Read = Callable[[Fetch], Summary]
+
+
+@dataclass(eq=False)
+class Screened:
+    trail: Trail
+    versions: list[Entry] = field(default_factory=list)
+    """Oldest first. One whose snapshot is lost stays between its neighbours, which are then not compared."""
+    withheld: dict[str | None, str] = field(default_factory=dict)
+    """By snapshot, why it is no version until a user accepts it."""
+
+
+def screen(trail: Trail, read: Read) -> Screened:
+    screened = Screened(trail)
+    readable = [entry for entry in trail.entries if read(entry.fetch).document.error is None]
+    stating = [entry for entry in readable if read(entry.fetch).claims]
+    if not stating:
+        return Screened(trail, readable[-1:])
+    live = next((entry for entry in stating if not entry.fetch.capture), None)
+    reference = read((live or max(stating, key=lambda entry: read(entry.fetch).claims)).fetch)
+    known = set(trail.accepted)
+    last: Entry | None = None
+    for entry in trail.entries:
+        fetch, summary = entry.fetch, read(entry.fetch)
+        if summary.document.error:
+            screened.versions += [entry] if summary.document.error == MISSING_SNAPSHOT else []
+            continue
+        if last and last.fetch.origin != fetch.origin and _is_another_work(read(last.fetch), summary):
+            screened.versions, last = [], None
+        if fetch.sha256 not in known and (doubt := _doubt(entry, last, reference, read)):
+            screened.withheld[fetch.sha256] = doubt
+            continue
+        known.add(fetch.sha256)
+        screened.withheld.pop(fetch.sha256, None)
+        screened.versions.append(entry)
+        last = last if fetch.is_filed else entry
+    screened.versions = _distinct(screened.versions, read)
+    return screened
+
+
+def _doubt(entry: Entry, last: Entry | None, reference: Summary, read: Read) -> str | None:
+    """A commit, a filed copy and a new address are someone's choice. A site's answer is not."""
+    fetch, summary = entry.fetch, read(entry.fetch)
+    if not summary.claims:
+        return NO_FIGURES
+    if fetch.capture:
+        is_related = reference.figures_kept_in(summary) >= min(FEWEST_CAPTURED_FIGURES, reference.figures)
+        return None if is_related else "the capture is of another page"
+    if last is None or fetch.commit or fetch.copy_of or last.fetch.origin != fetch.origin:
+        return None
+    before = read(last.fetch)
+    if (kept := before.figures_kept_in(summary)) * 2 >= before.figures:
+        return None
+    if kept:
+        return f"the document gives only {kept} of its {before.figures} figures (an error page, or scripts?)"
+    return f"the document no longer speaks of {before.main_product} (a redirect, or an error page?)"
+
+
+def _is_another_work(before: Summary, after: Summary) -> bool:
+    """A source was given a new location, and what stands there is not what it watched."""
+    publishers = {name.casefold() for name in (before.document.publisher, after.document.publisher) if name}
+    return bool(after.claims) and (len(publishers) > 1 or not before.figures_kept_in(after))
+
+
+def _distinct(versions: list[Entry], read: Read) -> list[Entry]:
+    """Two clones each keep a snapshot of one change, and the first stands for both. No gap ends the list."""
+    distinct: list[Entry] = []
+    firsts: dict[str, Fetch] = {}
+    for entry in versions:
+        first = firsts.setdefault(shows := read(entry.fetch).shows, entry.fetch)
+        if entry.fetch.order is not None:  # A decision of format 1 may cite any of its snapshots.
+            if distinct and read(distinct[-1].fetch).shows == shows:
+                continue
+            entry = entry._replace(
+                fetch=entry.fetch.model_copy(update={"sha256": first.sha256, "charset": first.charset})
+            )
+        if not distinct or distinct[-1].fetch.sha256 != entry.fetch.sha256:
+            distinct.append(entry)
+    readable = [index for index, entry in enumerate(distinct) if not read(entry.fetch).document.error]
+    return distinct[readable[0] : readable[-1] + 1] if readable else []

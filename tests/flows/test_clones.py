@@ -1,0 +1,110 @@
+"""Two clones of one workspace, which merge with a plain `git pull`."""
+
+import shutil
+import time
+
+import pytest
+from commands import specproof
+from vendor_site import changes, commit_all, current, git, spec_page, workspace
+
+from specproof.flows.run import run_once
+from specproof.flows.workspace import analyse
+from specproof.store import Store
+
+
+@pytest.fixture
+def clones(site, tmp_path):
+    first = workspace(
+        tmp_path / "first", site.serve("/a", spec_page(bandwidth="6.0 TB/s")), settings=site.notify_settings
+    )
+    run_once(first)
+    git(first.root, "init", "-q", "-b", "main")
+    commit_all(first.root)
+    git(tmp_path, "clone", "-q", "first", "second")
+    return first, Store.open(tmp_path / "second")
+
+
+def merged_both_ways(clones):
+    """Each pulls the other as it was before, so the lines of the logs end up in opposite orders."""
+    for store in clones:
+        commit_all(store.root)
+        git(store.root, "branch", "-f", "before")
+    for store, other in (clones, clones[::-1]):
+        git(store.root, "pull", "-q", "--no-edit", other.root, "before")
+    one, other = (analyse.current(store).analysis() for store in clones)
+    assert one == other
+    return one
+
+
+def sees(site, store, value, time_machine):
+    time_machine.move_to(time.time() + 3600)
+    site.serve("/a", spec_page(bandwidth=f"{value} TB/s", extra=f"<!-- {time.time()} -->"))
+    return run_once(store).news
+
+
+def test_what_each_saw_falls_into_its_order(site, clones, time_machine):
+    sees(site, clones[1], "7.0", time_machine)
+    sees(site, clones[0], "8.0", time_machine)
+    merged_both_ways(clones)
+    assert clones[0].fetches.read() != clones[1].fetches.read()
+    for store in clones:
+        assert sees(site, store, "8.0", time_machine).failing == ()
+        assert (changes(store), current(store)) == ([("6.0", "7.0"), ("7.0", "8.0")], ["8.0"])
+
+
+@pytest.mark.parametrize("decider", [0, 1])
+def test_a_change_that_both_saw_is_one_revision_and_keeps_its_decision(site, clones, time_machine, decider):
+    findings = [sees(site, store, "7.0", time_machine).revisions[0] for store in clones]
+    specproof("decide", findings[decider].id, "confirm", "--reason", "Seen", "-w", clones[decider].root)
+    analysis = merged_both_ways(clones)
+    assert ([finding.decision.reason for finding in analysis.findings], analysis.stale_decisions) == (
+        ["Seen"],
+        (),
+    )
+    assert all(sees(site, store, "7.0", time_machine).is_empty for store in clones)
+    assert len(site.notifications) == 2
+
+
+def test_reviewers_who_disagree_are_shown_as_disagreeing(site, clones, time_machine):
+    for store, who, action in zip(clones, ("ana", "bo"), ("confirm", "dismiss"), strict=True):
+        (finding,) = sees(site, store, "7.0", time_machine).revisions
+        specproof("decide", finding.id, action, "--reason", "Sure", "--who", who, "-w", store.root)
+    (finding,) = merged_both_ways(clones).findings
+    shown = specproof("findings", "-w", clones[0].root).out
+    assert finding.decision is None and all(word in shown for word in ("ana", "bo", "disagree"))
+
+
+def test_both_can_add_sources(site, clones):
+    options = (
+        "--publisher",
+        "Zentra",
+        "--trust",
+        "less",
+        "--series",
+        "zx",
+        "--date",
+        "2025",
+        "--pattern",
+        "x",
+    )
+    for store, names in zip(clones, ("bc", "de"), strict=True):
+        assert (
+            specproof("add", *(site.url(f"/{name}") for name in names), *options, "-w", store.root).status
+            == 0
+        )
+    added = {source.id: source for store in clones for source in store.settings().sources}
+    merged_both_ways(clones)
+    for store in clones:
+        assert {source.id: source for source in store.settings().sources} == added
+
+
+def test_a_path_beside_the_workspace_moves_with_it(tmp_path):
+    (folder := tmp_path / "here" / "sheets").mkdir(parents=True)
+    (folder / "zx.html").write_text(spec_page())
+    store = workspace(tmp_path / "here" / "workspace")
+    specproof("add", folder, "-w", store.root)
+    run_once(store)
+    assert str(tmp_path) not in (store.root / "specproof.toml").read_text() + store.fetches.path.read_text()
+    assert run_once(
+        Store.open(shutil.move(tmp_path / "here", tmp_path / "there") / "workspace")
+    ).news.is_empty
