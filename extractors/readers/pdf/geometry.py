@@ -1,9 +1,13 @@
-"""Rectangles on a page, in points from its top left, and the ways to group them."""
+"""Rectangles on a page, in points from its top left, and the ways to group them.
+
+Layout spends much of its time here, so comparisons stand for `min` and `max`, which are slower.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import attrgetter
 from typing import Generic, TypeVar
 
 
@@ -36,10 +40,12 @@ class Rect:
 
     def shared_width(self, other: "Rect") -> float:
         """Negative where the two stand side by side: then it is the gap between them."""
-        return min(self.right, other.right) - max(self.left, other.left)
+        right = self.right if self.right < other.right else other.right
+        return right - (self.left if self.left > other.left else other.left)
 
     def shared_height(self, other: "Rect") -> float:
-        return min(self.bottom, other.bottom) - max(self.top, other.top)
+        bottom = self.bottom if self.bottom < other.bottom else other.bottom
+        return bottom - (self.top if self.top > other.top else other.top)
 
 
 R = TypeVar("R", bound=Rect)
@@ -47,6 +53,7 @@ R = TypeVar("R", bound=Rect)
 _INTERLOCK = 0.2
 """A line centred beside two others may just miss both. This share of its height still joins it."""
 _LARGEST_PAGE = 14400
+_TOP, _LEFT = attrgetter("top"), attrgetter("left")
 TOUCH = 0.5
 """Rectangles that overlap by less than this only touch."""
 
@@ -63,7 +70,8 @@ class Tiles(Generic[R]):
                 self._bands[band].append(rect)
 
     def _band(self, y: float) -> int:
-        return int(max(-_LARGEST_PAGE, min(y, _LARGEST_PAGE)) // self._BAND)
+        is_on_page = -_LARGEST_PAGE < y < _LARGEST_PAGE
+        return int((y if is_on_page else _LARGEST_PAGE if y > 0 else -_LARGEST_PAGE) // self._BAND)
 
     def at(self, y: float) -> list[R]:
         return [rect for rect in self._bands.get(self._band(y), ()) if rect.top <= y <= rect.bottom]
@@ -72,7 +80,7 @@ class Tiles(Generic[R]):
 def bounds(rects: Iterable[Rect]) -> Rect:
     first, *rest = rects
     left, top, right, bottom = first.left, first.top, first.right, first.bottom
-    for rect in rest:  # Layout spends much of its time here, and comparing is quicker than `min`.
+    for rect in rest:
         left = rect.left if rect.left < left else left
         top = rect.top if rect.top < top else top
         right = rect.right if rect.right > right else right
@@ -84,24 +92,24 @@ def strips(rects: Iterable[R]) -> list[list[R]]:
     """Cut wherever a horizontal line passes between the rectangles. Top to bottom, each left to right."""
     groups: list[list[R]] = []
     reach = float("-inf")
-    for rect in sorted(rects, key=lambda rect: rect.top):
+    for rect in sorted(rects, key=_TOP):
         if rect.top >= reach + _INTERLOCK * rect.height or not groups:
             groups.append([])
         groups[-1].append(rect)
-        reach = max(reach, rect.bottom)
-    return [sorted(group, key=lambda rect: rect.left) for group in groups]
+        reach = rect.bottom if rect.bottom > reach else reach
+    return [sorted(group, key=_LEFT) for group in groups]
 
 
 def stacks(rects: Iterable[R]) -> list[list[R]]:
     """Cut wherever a vertical line passes between the rectangles. Left to right, each top to bottom."""
     groups: list[list[R]] = []
     reach = float("-inf")
-    for rect in sorted(rects, key=lambda rect: rect.left):
+    for rect in sorted(rects, key=_LEFT):
         if rect.left >= reach - TOUCH or not groups:
             groups.append([])
         groups[-1].append(rect)
-        reach = max(reach, rect.right)
-    return [sorted(group, key=lambda rect: rect.top) for group in groups]
+        reach = rect.right if rect.right > reach else reach
+    return [sorted(group, key=_TOP) for group in groups]
 
 
 def gaps_in(row: Iterable[Rect]) -> list[Rect]:

@@ -4,9 +4,11 @@ The one hard question is whether a gutter parts the columns of a page or those o
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from heapq import nlargest
 from itertools import accumulate, pairwise
+from math import inf
 from typing import NamedTuple
 
 from .geometry import Rect, bounds, flatten, gap_between, stacks, strips
@@ -61,12 +63,14 @@ def _channels(rows: list[list[Phrase]], boxes: list[Rect], ruling: Ruling, em: f
     """Every tall white space with text on both sides. Text and horizontal rules interrupt it."""
     width = _NARROWEST_GUTTER * em
     rules = [ruling.between(upper.bottom, lower.top) for upper, lower in pairwise(boxes)] + [[]]
+    lefts = [[phrase.left for phrase in row] for row in rows]
+    reaches = [list(accumulate((phrase.right for phrase in row), max, initial=-inf)) for row in rows]
     seen = set()
     for x in sorted({int(phrase.left) for row in rows for phrase in row})[1:]:
         start = 0
-        for index, row in enumerate(rows):
-            blocked = any(phrase.left < x and phrase.right > x - width for phrase in row)
-            ruled = any(rule.left < x - 2 * width and rule.right > x + width for rule in rules[index])
+        for index in range(len(rows)):
+            blocked = reaches[index][bisect_left(lefts[index], x)] > x - width
+            ruled = rules[index] and any(r.left < x - 2 * width and r.right > x + width for r in rules[index])
             if blocked or ruled or index == len(rows) - 1:
                 end = index if blocked else index + 1
                 if end > start:

@@ -31,6 +31,7 @@ _LINE_END_HYPHEN = "\x02\ufffe"
 _WORD = re.compile(
     rf"(?P<leader>\.{{4,}}+)|(?:[^\s.{_LINE_END_HYPHEN}]++|\.(?!\.\.\.))++[{_LINE_END_HYPHEN}]?"
 )
+_PLAIN_WORD = re.compile(r"[A-Za-z][a-z]++[,.]?")
 _HYPHENS = str.maketrans(_LINE_END_HYPHEN, "--")
 _UNPAINTED = (pdfium.FPDF_TEXTRENDERMODE_INVISIBLE, pdfium.FPDF_TEXTRENDERMODE_CLIP)
 _NARROWEST_SPACE, _WIDEST_SPACE = 0.17, 0.6
@@ -141,13 +142,21 @@ class Skim:
     def _pieces(self, start: int, end: int) -> Iterator[tuple[Glyph, _Style]]:
         """A word is one glyph, unless it is painted in parts, as one with a footnote mark is."""
         style = self._style(start)
-        if end - start > 1 and self._style(end - 1) is not style:
+        if end - start > 1 and not self._is_whole(start, end, style):
             while start < end:
                 stop = next((at for at in range(start + 1, end) if self._style(at) is not style), end)
                 yield from [(self._glyph(start, stop, style), style)] if style else ()
                 start, style = stop, self._style(min(stop, end - 1))
         elif style:
             yield self._glyph(start, end, style), style
+
+    def _is_whole(self, start: int, end: int, style: _Style | None) -> bool:
+        """Some programs paint each letter by itself. On a page without a figure, a word's ends will do."""
+        last = self._style(end - 1)
+        if last is style or not last or not style or self.shows_figure:
+            return last is style
+        is_alike = (style.size, style.bold, style.colour) == (last.size, last.bold, last.colour)
+        return is_alike and _PLAIN_WORD.fullmatch(self.text, start, end) is not None
 
     def _glyph(self, start: int, end: int, style: _Style) -> Glyph:
         pdfium.FPDFText_GetCharOrigin(self._raw, start, self._x, self._y)

@@ -61,9 +61,8 @@ def _continues(table: list[Strip], between: list[Strip], row: Strip, ruling: Rul
     """Whether a line with columns belongs to the table above it, and so the single lines between them."""
     recent = _recent(table)
     em = size_of(flatten([*recent, row]))
-    shared = (
-        gap.shared_width(other) > 0 for gap in gaps_in(row) for known in recent for other in gaps_in(known)
-    )
+    gaps = gaps_in(row)
+    shared = (gap.shared_width(other) > 0 for known in recent for other in gaps_in(known) for gap in gaps)
     # A header may share no gutter with a first row whose cells are merged.
     under_header = len(table) <= 3 and not between and all(phrase.bold for phrase in flatten(table))
     if not under_header and not any(shared):

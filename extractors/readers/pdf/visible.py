@@ -74,7 +74,8 @@ def _seen_glyphs(ink: Ink, turns: int) -> list[Glyph]:
 def same_colour(one: Colour | None, other: Colour | None) -> bool:
     if one is None or other is None:
         return False
-    return max(abs(one[0] - other[0]), abs(one[1] - other[1]), abs(one[2] - other[2])) < _SAME_COLOUR
+    is_red_alike = abs(one[0] - other[0]) < _SAME_COLOUR
+    return is_red_alike and abs(one[1] - other[1]) < _SAME_COLOUR and abs(one[2] - other[2]) < _SAME_COLOUR
 
 
 def _moved(rect: R, turns: int, frame: Rect) -> R:
@@ -93,6 +94,8 @@ def _seen(run: Run, tiles: Tiles[Fill]) -> list[Glyph]:
     if first.start < clip.left:
         glyphs = [glyph for glyph in glyphs if _middle(glyph) >= clip.left]
     level = tiles.at(y)
+    if not level:
+        return [] if same_colour(run.colour, WHITE) else glyphs
     if covers := [fill for fill in level if fill.order > run.order and fill.plain and fill.colour]:
         glyphs = [glyph for glyph in glyphs if not any(f.left <= _middle(glyph) <= f.right for f in covers)]
     if same_colour(run.colour, WHITE) or any(f.plain and same_colour(run.colour, f.colour) for f in level):

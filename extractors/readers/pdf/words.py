@@ -82,7 +82,7 @@ def _groups(glyphs: Sequence[Glyph]) -> Iterator[tuple[list[Glyph], bool]]:
 def _words_of(group: list[Glyph], spaced: bool) -> Iterator[Word]:
     """One word, or those on either side of a row of dots."""
     first = group[0]
-    text = "".join([glyph.text for glyph in group])
+    text = "".join([glyph.text for glyph in group]) if len(group) > 1 else first.text
     if (leader := text.find("." * _FEWEST_LEADER_DOTS)) >= 0 and len(text) == len(group):
         for part in (group[:leader], group[text.rfind("..") + 2 :]):
             yield from _words_of(part, False) if part else ()
@@ -133,12 +133,10 @@ def _without_overprint(words: list[Word]) -> list[Word]:
     for word in reversed(words):
         band = int(word.bottom // _BAND)
         left, right = word.left, word.right
-        if not any(
-            _covers(other, word)
-            for near in (band - 1, band, band + 1)
-            for other in bands[near]
-            if other.left < right and left < other.right
-        ):
+        for other in bands[band - 1] + bands[band] + bands[band + 1]:
+            if other.left < right and left < other.right and _covers(other, word):
+                break
+        else:
             bands[band].append(word)
             kept.append(word)
     return kept[::-1]
