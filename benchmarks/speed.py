@@ -152,6 +152,16 @@ def claims(options: argparse.Namespace) -> Iterator[Result]:
     )
 
 
+def draft(options: argparse.Namespace) -> Iterator[Result]:
+    page = workloads.write_pages(Path("draft"), 1, workloads.PRODUCTS_A_TABLE) / "0000.html"
+    against = (*CHECK, page, "--against", workspace_of(100_000)[0].root)
+    ours, alone = in_turns(against, (*CHECK, page), rounds=5)
+    agreeing = sum(each["verdict"] == "agrees" for each in json.loads(ours.output)["verdicts"])
+    expect("figures that agree", agreeing, workloads.PRODUCTS_A_TABLE * workloads.FIGURES_A_PRODUCT)
+    work = "`check --against` 100,000 claims, against `check` alone"
+    yield Result(work, timed(ours), timed(alone), ours.seconds / alone.seconds, 2)
+
+
 def unchanged(options: argparse.Namespace) -> Iterator[Result]:
     folder, store = workloads.write_pages(Path("site"), 1000), Store.create("watching")
     with web_server(folder) as site:
@@ -193,7 +203,7 @@ def _request(client: httpx.Client, address: str) -> float:
 
 ROWS: dict[str, Callable[[argparse.Namespace], Iterator[Result]]] = {
     row.__name__.replace("_", "-"): row
-    for row in (pdfs, small_page, long_pdf, documents, claims, unchanged, review)
+    for row in (pdfs, small_page, long_pdf, documents, claims, draft, unchanged, review)
 }
 
 

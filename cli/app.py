@@ -36,6 +36,8 @@ COMMANDS = {
     "Use the facts": {
         "facts": "exporting:facts",
         "history": "exporting:history",
+        "changes": "exporting:changes",
+        "mcp": "agents:mcp",
         "schema": "exporting:schema",
     },
 }

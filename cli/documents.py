@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ..flows.check import Batch
 
 Paths = Annotated[list[str], Parameter(name="PATH", help="Files, folders or addresses.")]
+CheckFormat = Literal["table", "json", "jsonl", "csv", "markdown", "html", "sarif", "github"]
 FAILING = {"error": {"error"}, "warning": {"error", "warning"}, "info": {"error", "warning", "info"}}
 
 
@@ -25,39 +26,75 @@ def check(
     paths: Paths,
     /,
     *,
+    against: str | None = None,
     versions: bool = False,
+    baseline: Path | None = None,
+    update_baseline: bool = False,
     fail_on: Literal["error", "warning", "info", "never"] = "warning",
-    format: FormatOption[AnyFormat] = None,
+    format: FormatOption[CheckFormat] = None,
     output: OutputOption = None,
     workspace: WorkspaceOption = None,
 ) -> int:
-    """Check documents against arithmetic and against each other.
+    """Check documents against arithmetic and against each other, or drafts against your facts.
 
     Nothing is stored. A workspace, if there is one, lends its vocabulary, rules and limits. The exit
-    status is 1 if there is an alarm, and 2 if a document could not be used or none gave a claim.
-    CSV and JSON Lines hold the findings.
+    status is 1 if there is an alarm, and 2 if a document could not be used or, without `--against`, none
+    gave a claim. CSV and JSON Lines hold the findings, or with `--against` the verdicts. `sarif` and
+    `github` hold the alarms, for CI.
 
     Parameters
     ----------
+    against
+        A workspace, or a file that `facts` wrote. Each figure gets a verdict against its facts.
     versions
         The documents are successive versions of one source, oldest first.
+    baseline
+        A file of known alarms, which do not fail the check.
+    update_baseline
+        First write today's alarms to the file of `--baseline`.
     fail_on
         The lowest severity that gives exit status 1. A question never does.
     """
-    chosen = chosen_format(format, output, get_args(AnyFormat))
-    _spare_documents(paths, output)
-    batch = _batch(paths, workspace, keep_contents=chosen == "html")
+    chosen = chosen_format(format, output, get_args(CheckFormat))
+    if update_baseline and not baseline:
+        raise UsageError("--update-baseline needs a file to write; add --baseline FILE")
+    _spare_documents([*paths, *map(str, filter(None, (against, baseline)))], output)
+    _warm(paths)
+    from ..facts.analysis import Analysis
+    from ..flows.check import Batch
+    from ..flows.drafts.check import Drafts, alarms_of
+    from .verdicts import CI_FORMATS, settled, write_for_ci, write_verdicts
+
+    drafts = None if against is None else Drafts.against(against, workspace, versions)
+    batch = _prepared(drafts.batch if drafts else Batch.of(workspace), keep_contents=chosen == "html")
     with progress("Reading") as batch.advance:
-        analysis = batch.check(paths, versions)
-    if chosen == "table":
+        result = drafts.check(paths) if drafts else batch.check(paths, versions)
+    if isinstance(result, Analysis):
+        alarms = settled(alarms_of(result, batch), result.documents, baseline, update_baseline)
+        if chosen in CI_FORMATS:
+            write_for_ci(alarms, result.documents, chosen, output)
+        else:
+            _write_check(result, batch, chosen, output)
+        if excused := sum(bool(alarm.excused) for alarm in alarms):
+            say(f"Excused by a comment or the baseline: {excused} of {len(alarms)} alarms")
+        is_unusable = _name_failures(result, chosen, output) or not result.claims
+    else:
+        alarms = settled(result.alarms, result.documents, baseline, update_baseline)
+        write_verdicts(result.model_copy(update={"alarms": alarms}), batch, chosen, output)
+        failures = tuple(document for document in result.documents if document.error)
+        is_unusable = _name_failures(Analysis(documents=failures), chosen, output)
+    levels = {alarm.severity for alarm in alarms if not alarm.excused}
+    notes = {finding.level for finding in result.findings if not finding.is_alarm}
+    return UNUSABLE if is_unusable else ALARM if (levels | notes) & FAILING.get(fail_on, set()) else FINE
+
+
+def _write_check(analysis: "Analysis", batch: "Batch", format: str, output: Path | None) -> None:
+    if format == "table":
         from ..reports.terminal import report_view
 
         show(report_view(analysis), output)
     else:
-        write(_check_text(analysis, batch, chosen), output)
-    if _name_failures(analysis, chosen, output) or not analysis.claims:
-        return UNUSABLE
-    return ALARM if any(f.level in FAILING.get(fail_on, ()) for f in analysis.findings) else FINE
+        write(_check_text(analysis, batch, format), output)
 
 
 def extract(
@@ -75,9 +112,10 @@ def extract(
     """
     chosen = chosen_format(format, output, get_args(AnyFormat))
     _spare_documents(paths, output)
-    batch = _batch(paths, workspace, keep_contents=chosen == "html")
-    from ..flows.check import gathered
+    _warm(paths)
+    from ..flows.check import Batch, gathered
 
+    batch = _prepared(Batch.of(workspace), keep_contents=chosen == "html")
     with progress("Reading") as batch.advance:
         extractions = batch.extract(paths)
     analysis = gathered(extractions)
@@ -98,11 +136,12 @@ def _spare_documents(paths: Sequence[str], output: Path | None) -> None:
         raise UsageError(f"{output}: this is one of the documents, and the result would overwrite it")
 
 
-def _batch(paths: Sequence[str], workspace: WorkspaceOption, keep_contents: bool) -> "Batch":
+def _warm(paths: Sequence[str]) -> None:
+    """The parsers start while this process still imports."""
     POOL.warm(MOST_WORKERS if any(map(os.path.isdir, paths)) else len(paths))
-    from ..flows.check import Batch
 
-    batch = Batch.of(workspace)
+
+def _prepared(batch: "Batch", keep_contents: bool) -> "Batch":
     batch.say = say
     batch.contents = {} if keep_contents else None
     return batch

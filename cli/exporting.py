@@ -1,4 +1,4 @@
-"""`facts`, `history` and `schema`."""
+"""`facts`, `history`, `changes` and `schema`."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +11,6 @@ from .options import FormatOption, OutputOption, SubjectOption, WorkspaceOption,
 from .output import ALARM, FINE, emit, say, write
 
 if TYPE_CHECKING:
-    from ..flows.queries import FactQuery
     from ..reports.wide import Layout, WideRow
 
 Format = Literal["table", "json", "jsonl", "csv", "markdown"]
@@ -32,6 +31,7 @@ def facts(
     wide: bool = False,
     preset: str | None = None,
     halve_sparse: bool = False,
+    with_sources: bool = False,
     strict: bool = False,
     format: FormatOption[Format] = None,
     output: OutputOption = None,
@@ -55,6 +55,8 @@ def facts(
         A named set of columns for `--wide`: `epoch` has those of Epoch AI's hardware data set.
     halve_sparse
         With `--wide`, give half of a sparse figure where the dense one is not stated, and mark it.
+    with_sources
+        With `--wide` in CSV, put each cell's status, source and quote in columns beside it.
     strict
         Exit with status 1 on any gap: an empty cell, a disputed fact, an unknown product or no result.
     """
@@ -67,12 +69,14 @@ def facts(
     chosen = chosen_format(format, output, get_args(Format))
     if halve_sparse and not (wide or preset):
         raise UsageError("--halve-sparse fills cells of a wide table; add --wide")
+    if with_sources and not ((wide or preset) and chosen == "csv"):
+        raise UsageError("--with-sources adds columns to the wide CSV; add --wide and --format csv")
     query = FactQuery(Store.open(workspace), subject, as_of)
     gaps = list(query.named.unknown.values())
     if wide or preset:
         layout = load_layout(preset, metric)
         rows = query.wide(layout, status, publisher, halve_sparse)
-        _emit_wide(rows, layout, chosen, output)
+        _emit_wide(rows, layout, with_sources, chosen, output)
         found, flaws = len(rows), sum(bool(cell.gap) for row in rows for cell in row.cells.values())
     else:
         listed = query.facts(metric, status, publisher)
@@ -80,10 +84,10 @@ def facts(
             lambda: [tables.facts_brief(listed)],
             lambda: records.facts_full(listed, query.vocabulary),
         )
-        emit(chosen, output, FactsResult(facts=tuple(listed)), listed, brief, full)
+        emit(chosen, output, FactsResult.of(listed, query.subjects), listed, brief, full)
         found, flaws = len(listed), sum(fact.status == "disputed" for fact in listed)
     if not found and not gaps:
-        gaps.append(_no_match(query, publisher, as_of))
+        gaps.append(query.why_none(() if wide else metric, status, publisher))
     if strict and flaws:
         gaps.append(f"{'empty cells' if wide or preset else 'disputed facts'}: {flaws}")
     for gap in gaps:
@@ -91,13 +95,9 @@ def facts(
     return ALARM if strict and gaps else FINE
 
 
-def _no_match(query: "FactQuery", publishers: Sequence[str], as_of: str | None) -> str:
-    then = f" as of {as_of}" if as_of else ""
-    known = sorted({name for fact in query.facts() for name in fact.publishers}) if publishers else []
-    return f"no fact matches{then}" + (f"; the publishers are {', '.join(known)}" if known else "")
-
-
-def _emit_wide(rows: Sequence["WideRow"], layout: "Layout", format: str, output: Path | None) -> None:
+def _emit_wide(
+    rows: Sequence["WideRow"], layout: "Layout", with_sources: bool, format: str, output: Path | None
+) -> None:
     from ..reports import records, tables
     from ..reports.wide import WideResult
 
@@ -105,7 +105,12 @@ def _emit_wide(rows: Sequence["WideRow"], layout: "Layout", format: str, output:
         return [tables.wide_brief(rows, layout), tables.wide_remarks(rows)]
 
     emit(
-        format, output, WideResult(products=tuple(rows)), rows, brief, lambda: records.wide_full(rows, layout)
+        format,
+        output,
+        WideResult(products=tuple(rows)),
+        rows,
+        brief,
+        lambda: records.wide_full(rows, layout, with_sources),
     )
 
 
@@ -148,13 +153,43 @@ def history(
         say(result.note)
 
 
+def changes(
+    *,
+    since: str | None = None,
+    limit: int | None = None,
+    format: FormatOption[Format] = None,
+    output: OutputOption = None,
+    workspace: WorkspaceOption = None,
+) -> None:
+    """List the facts that were added, changed or removed since a cursor, and the next cursor.
+
+    Parameters
+    ----------
+    since
+        The cursor of the last answer. Default: from the beginning.
+    limit
+        At most this many changes. The next cursor then leads to the rest.
+    """
+    from ..flows.changes import changes_since
+    from ..reports.changes import changes_brief, changes_full
+    from ..store import Store
+
+    chosen, store = chosen_format(format, output, get_args(Format)), Store.open(workspace)
+    result = changes_since(store, since, limit)
+    brief, full = lambda: [changes_brief(result.changes)], lambda: changes_full(result, store.vocabulary())
+    emit(chosen, output, result, result.changes, brief, full)
+    if chosen != "json":
+        lead = "There are more. " if result.more else "" if result.changes else "Nothing has changed. "
+        say(f"{lead}Next cursor: {result.cursor}")
+
+
 def schema(name: str | None = None, /, *, output: OutputOption = None) -> None:
     """Print the JSON Schema of the JSON and JSON Lines outputs.
 
     Parameters
     ----------
     name
-        One output alone: a command's name, or `wide`. Default: a schema that accepts every output.
+        One output alone: a command's name, `wide` or `verdicts`. Default: a schema that accepts every output.
     """
     import json
 

@@ -38,6 +38,7 @@ SUFFIX_FORMATS = {
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
     ".csv": "csv",
+    ".sarif": "sarif",
     ".md": "markdown",
     ".html": "html",
     ".htm": "html",

@@ -8,6 +8,8 @@ from pydantic.json_schema import models_json_schema
 from ..facts.claim import Claim
 from ..facts.errors import UsageError
 from ..facts.finding import Finding
+from ..reports.changes import Change, ChangesResult
+from ..reports.drafts.results import DraftResult, Verdict
 from ..reports.export import ExportedFact, FactsResult
 from ..reports.history import HistoryEntry, HistoryResult
 from ..reports.outputs import CheckResult, ExtractResult, FindingsResult, Output, RunResult, SourcesResult
@@ -27,6 +29,7 @@ class RulesResult(Output):
 
 OBJECTS: dict[str, type[BaseModel]] = {
     "check": CheckResult,
+    "verdicts": DraftResult,
     "extract": ExtractResult,
     "findings": FindingsResult,
     "explain": ExplainResult,
@@ -34,11 +37,12 @@ OBJECTS: dict[str, type[BaseModel]] = {
     "facts": FactsResult,
     "wide": WideResult,
     "history": HistoryResult,
+    "changes": ChangesResult,
     "run": RunResult,
     "sources": SourcesResult,
 }
 
-LINES: tuple[type[BaseModel], ...] = (Claim, Finding, ExportedFact, WideRow, HistoryEntry)
+LINES: tuple[type[BaseModel], ...] = (Claim, Finding, ExportedFact, WideRow, HistoryEntry, Verdict, Change)
 """What one line of JSON Lines can be."""
 
 

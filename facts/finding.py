@@ -14,6 +14,8 @@ Severity = Literal["error", "warning", "info"]
 Status = Literal["verified", "stated", "disputed", "superseded"]
 Standing = Literal["reviewer", "vendor", "third_party", "estimate", "less_trusted"]
 """Who stands behind a value, the best first."""
+VerdictName = Literal["differs", "outdated", "agrees", "unknown"]
+"""How a figure of a draft stands to the facts, the gravest first."""
 
 
 class Check(Model):

@@ -4,8 +4,9 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, overload
 
 from ..extractors.provenance import located
 from ..extractors.provenance.editions import Candidate, editions_among
@@ -21,6 +22,10 @@ from ..store import Store, workspace_path
 from ..store.workspace import SETTINGS
 from .processes.parsing import failed, parse
 from .processes.threads import side_by_side
+
+if TYPE_CHECKING:
+    from ..reports.drafts.results import DraftResult
+    from ..rules import Rulebook
 
 StrPath = str | os.PathLike[str]
 
@@ -51,6 +56,12 @@ class Batch:
         store = Store.open(workspace)
         return cls(store.vocabulary(), store.settings(), store.extension("rules.toml"), store.secrets())
 
+    @cached_property
+    def rulebook(self) -> "Rulebook":
+        from ..rules import load_rules
+
+        return load_rules(self.vocabulary, self.rules_file)
+
     def extract(self, paths: Iterable[StrPath]) -> list[Extraction]:
         """One for each distinct document."""
         with self._reading(list(dict.fromkeys(_inputs(paths, self.say)))) as extractions:
@@ -61,11 +72,11 @@ class Batch:
             return list(distinct.values())
 
     def check(self, paths: Iterable[StrPath], versions: bool = False) -> Analysis:
-        from ..rules import analyse, load_rules
+        from ..rules import analyse
 
         inputs = _inputs(paths, self.say)
         with self._reading(inputs if versions else list(dict.fromkeys(inputs))) as pending:
-            rulebook = load_rules(self.vocabulary, self.rules_file)  # Meanwhile, the workers parse.
+            rulebook = self.rulebook  # Meanwhile, the workers parse.
             extractions = list(pending)
         usable = [each for each in extractions if not each.document.error]
         analysis = analyse(_series(usable, versions), self.vocabulary, rulebook)
@@ -167,11 +178,27 @@ def extract(*paths: StrPath | Iterable[StrPath], workspace: StrPath | None = Non
     return ExtractResult.of(gathered(Batch.of(workspace).extract(_flat(paths))))
 
 
+@overload
+def check(
+    *paths: StrPath | Iterable[StrPath], against: StrPath, workspace: StrPath | None = None
+) -> "DraftResult": ...
+@overload
 def check(
     *paths: StrPath | Iterable[StrPath], versions: bool = False, workspace: StrPath | None = None
+) -> CheckResult: ...
+def check(
+    *paths: StrPath | Iterable[StrPath],
+    versions: bool = False,
+    against: StrPath | None = None,
+    workspace: StrPath | None = None,
 ) -> CheckResult:
     """Claims, checks, findings and facts. With `versions`, the paths are one source's, oldest first.
 
+    With a workspace or a facts file to check `against`, each figure also gets a verdict.
     A document that cannot be used raises nothing: its entry in `documents` has an `error`.
     """
-    return CheckResult.of(Batch.of(workspace).check(_flat(paths), versions))
+    if against is None:
+        return CheckResult.of(Batch.of(workspace).check(_flat(paths), versions))
+    from .drafts.check import Drafts
+
+    return Drafts.against(against, workspace, versions).check(_flat(paths))

@@ -25,3 +25,8 @@ def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     writer.writerow(map(spreadsheet, header))
     writer.writerows(["" if cell is None else spreadsheet(str(cell)) for cell in row] for row in rows)
     return text.getvalue()
+
+
+def number_cell(digits: str | None) -> str | None:
+    """One integer past 64 bits makes pandas read its whole column as text. With a point, it is a float."""
+    return f"{digits}.0" if digits and "." not in digits and abs(int(digits)) >= 2**63 else digits

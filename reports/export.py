@@ -1,13 +1,13 @@
 """Facts as other tools get them: each with its value in base units, its source and its quote."""
 
-from collections.abc import Iterable
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Self
 
 from pydantic import Field
 
 from ..facts.claim import Claim, Subject
 from ..facts.extraction import DocumentInfo
-from ..facts.finding import Fact
+from ..facts.finding import Fact, Finding
 from ..facts.quantity import decimal_text
 from .outputs import Output
 
@@ -16,6 +16,7 @@ class ExportedFact(Fact):
     """A fact that stands alone. `source` and the fields after it describe the claim that gives the value."""
 
     base_value: str = Field(description="The value in `base_unit`, as a plain decimal.")
+    base_number: float = Field(description="The same as a JSON number, for tools that load a table.")
     base_unit: str = Field(description='Such as "B", "B/s", "OP/s", "W", "Hz" or "number".')
     vendor: str | None = None
     publishers: tuple[str, ...] = Field(default=(), description="Everyone known to state this fact.")
@@ -31,10 +32,17 @@ class ExportedFact(Fact):
     quote: str | None = None
     reason: str = Field(default="", description="What the reading's confidence rests on.")
     estimated: bool = Field(default=False, description="The document gives the figure as an estimate.")
+    superseded_on: str | None = Field(default=None, description="The date of the revision that replaced it.")
 
 
 class FactsResult(Output):
     facts: tuple[ExportedFact, ...]
+    subjects: tuple[Subject, ...] = Field(description="The products of these facts.")
+
+    @classmethod
+    def of(cls, facts: Sequence[ExportedFact], subjects: Iterable[Subject], **more: Any) -> Self:
+        ids = {fact.subject_id for fact in facts}
+        return cls(facts=tuple(facts), subjects=tuple(s for s in subjects if s.id in ids), **more)
 
 
 def export_facts(
@@ -42,6 +50,7 @@ def export_facts(
     claims: Iterable[Claim],
     documents: Iterable[DocumentInfo],
     subjects: Iterable[Subject],
+    revised: Mapping[str, str] | None = None,
 ) -> list[ExportedFact]:
     """The facts in their order. The other arguments need hold only what these facts refer to."""
     claim_of = {claim.id: claim for claim in claims}
@@ -55,13 +64,29 @@ def export_facts(
             ExportedFact(
                 **{name: getattr(fact, name) for name in Fact.model_fields},
                 base_value=decimal_text(fact.magnitude),
+                base_number=float(fact.magnitude),
                 base_unit=fact.dimension,
+                superseded_on=(revised or {}).get(fact.id),
                 vendor=vendor_of.get(fact.subject_id),
                 publishers=tuple(dict.fromkeys(d.publisher for d in cited if d and d.publisher)),
                 **(_origin(own[0], cited[0]) if own else {}),
             )
         )
     return exported
+
+
+def revision_dates(
+    facts: Iterable[Fact], findings: Iterable[Finding], dates: Mapping[str, str | None]
+) -> dict[str, str]:
+    """When each superseded fact was last replaced, by its id. `dates` are those of the documents."""
+    revisions = {f.id: f.figures for f in findings if f.kind == "revision" and len(f.figures) > 1}
+    found = {}
+    for fact in (each for each in facts if each.status == "superseded"):
+        steps = (revisions[id][:2] for id in fact.findings if id in revisions)
+        days = [dates.get(new.evidence.document) for old, new in steps if old.claim in fact.claims]
+        if day := max(filter(None, days), default=None):
+            found[fact.id] = day
+    return found
 
 
 def _origin(claim: Claim, document: DocumentInfo | None) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from pydantic import Field
 from ..facts.claim import Claim
 from ..facts.extraction import DocumentInfo
 from ..facts.fetch import DatedBy, Version
+from ..facts.finding import Fact, Status
 from ..facts.quantity import Quantity, decimal_text
 from .outputs import Output
 
@@ -20,6 +21,7 @@ class HistoryEntry(Quantity):
     metric: str
     qualifiers: dict[str, str]
     base_value: str
+    base_number: float
     date: str | None = Field(description="From when the version is known to have stood; null if undated.")
     dated_by: DatedBy | None
     known_by: str = Field(description="Its date, or else the day on which it was fetched or filed.")
@@ -34,6 +36,7 @@ class HistoryEntry(Quantity):
     quote: str
     estimated: bool
     claim: str
+    status: Status | None = Field(description="That of this value today.")
     confidence: float
     corrected_by: str | None = Field(description="The reviewer who corrected how the quote was read.")
 
@@ -47,6 +50,7 @@ class HistoryResult(Output):
 
 def trace(
     claims: Iterable[Claim],
+    facts: Iterable[Fact],
     versions: Sequence[Version],
     documents: Iterable[DocumentInfo],
     snapshot_path: Callable[[str], object],
@@ -56,6 +60,7 @@ def trace(
     for claim in claims:
         key = (claim.subject_id, claim.metric, tuple(sorted(claim.qualifiers.items())), claim.magnitude)
         stated[claim.evidence.document].setdefault(key, claim)
+    statuses = {id: fact.status for fact in facts for id in fact.claims}
     publishers = {document.id: document.publisher for document in documents}
     entries = [
         HistoryEntry(
@@ -63,6 +68,7 @@ def trace(
             **claim.model_dump(include={"subject", "metric", "qualifiers", "confidence"}),
             **claim.evidence.model_dump(include={"page", "line", "place", "quote"}),
             base_value=decimal_text(claim.magnitude),
+            base_number=float(claim.magnitude),
             date=version.date,
             dated_by=version.dated_by,
             known_by=version.known_by,
@@ -73,6 +79,7 @@ def trace(
             snapshot_path=str(snapshot_path(version.sha256)),
             estimated=claim.stance == "estimated",
             claim=claim.id,
+            status=statuses.get(claim.id),
             corrected_by=claim.corrected_by,
         )
         for version, until in _with_successors(versions)

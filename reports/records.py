@@ -6,32 +6,43 @@ from ..facts.claim import Claim
 from ..facts.finding import Fact, Finding
 from ..facts.quantity import Quantity, decimal_text
 from ..facts.vocabulary import Vocabulary
+from .data import number_cell
 from .export import ExportedFact
 from .history import HistoryEntry
 from .tables import Rows
-from .wide import Layout, WideRow
+from .wide import Column, Layout, WideRow
 from .wording import Places, basis
 
 QUANTITY_COLUMNS = ("value", "unit", "low", "bound", "approximate", "base_value", "base_unit")
+CELL_ORIGIN = ("status", "source", "quote")
 USUAL_QUALIFIERS = ("format", "sparsity", "engine", "mode", "direction", "per", "of")
 
 
-def wide_full(products: Iterable[WideRow], layout: Layout) -> Rows:
+def wide_full(products: Iterable[WideRow], layout: Layout, with_sources: bool = False) -> Rows:
+    beside = CELL_ORIGIN if with_sources else ()
+
+    def cells(row: WideRow, column: Column) -> list[object]:
+        if column.field:
+            return [row.described(column.field)]
+        cell = row.cells[column.name]
+        return [number_cell(cell.value), *(getattr(cell, name) for name in beside)]
+
     return Rows(
-        [column.name for column in layout.columns],
         [
-            [row.described(c.field) if c.field else row.cells[c.name].value for c in layout.columns]
-            for row in products
+            name
+            for c in layout.columns
+            for name in (c.name, *(f"{c.name} {n}" for n in beside if not c.field))
         ],
+        [[cell for column in layout.columns for cell in cells(row, column)] for row in products],
     )
 
 
 def _quantity_cells(quantity: Quantity) -> list[object]:
-    printed = [quantity.value, quantity.unit, quantity.low, quantity.bound]
+    printed = [number_cell(quantity.value), quantity.unit, number_cell(quantity.low), quantity.bound]
     return [
         *printed,
         "yes" if quantity.approximate else "",
-        decimal_text(quantity.magnitude),
+        number_cell(decimal_text(quantity.magnitude)),
         quantity.dimension,
     ]
 
@@ -92,6 +103,7 @@ def facts_full(facts: Iterable[ExportedFact], vocabulary: Vocabulary) -> Rows:
         "place",
         "confidence",
         "rank",
+        "superseded_on",
     )
     return Rows(
         (
@@ -154,6 +166,7 @@ def history_full(entries: Iterable[HistoryEntry]) -> Rows:
         "corrected_by",
         "place",
         "confidence",
+        "status",
     )
     return Rows(
         (*when, "basis", *QUANTITY_COLUMNS, *origin),

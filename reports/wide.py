@@ -25,7 +25,7 @@ MOST_NEAR_MISSES = 3
 
 class Column(Model):
     name: str
-    field: Literal["name", "vendor", "kind", "source", "notes"] | None = None
+    field: Literal["name", "full_name", "vendor", "kind", "source", "notes"] | None = None
     metrics: tuple[str, ...] = ()
     never: tuple[str, ...] = ()
 
@@ -34,10 +34,20 @@ class Layout(Model):
     columns: tuple[Column, ...]
     kinds: tuple[str, ...] = ("chip", "system")
     """Which products get a row without being named."""
+    needs_one_of: tuple[str, ...] = ()
+    """A product outside the catalogue needs a sure fact of one of these metrics, and of one other metric."""
+
+    def lists(self, subject: Subject, facts: Sequence[ExportedFact], vocabulary: Vocabulary) -> bool:
+        """Whether a product with these facts gets a row without being named."""
+        sure = {fact.metric for fact in facts if fact.is_sure and "per" not in fact.qualifiers}
+        is_described = len(sure) > 1 and not sure.isdisjoint(self.needs_one_of)
+        is_wanted = not self.needs_one_of or subject.name in vocabulary.products or is_described
+        return bool(facts) and subject.kind in self.kinds and is_wanted
 
 
 class WideCell(Model):
     value: str | None = Field(default=None, description="In base units, as a plain decimal; null in a gap.")
+    number: float | None = Field(default=None, description="The same as a JSON number.")
     unit: str | None = Field(default=None, description="The base unit.")
     printed: str | None = Field(default=None, description="The figure as its document gives it.")
     gap: str | None = Field(default=None, description="Why there is no value.")
@@ -47,6 +57,7 @@ class WideCell(Model):
     status: Status | None = None
     confidence: float | None = None
     source: str | None = None
+    quote: str | None = None
 
 
 class WideRow(Model):
@@ -64,6 +75,9 @@ class WideRow(Model):
         if field == "source":
             sources = Counter(cell.source for _, cell in cells if cell.source)
             return max(sources, key=sources.__getitem__, default="")
+        if field == "full_name":
+            is_named = not self.vendor or self.subject.casefold().startswith(self.vendor.casefold())
+            return self.subject if is_named else f"{self.vendor} {self.subject}"
         return {"name": self.subject, "vendor": self.vendor, "kind": self.kind}[field] or ""
 
 
@@ -209,8 +223,10 @@ def _chosen(fitting: list[ExportedFact], asked: Selector, halved: bool) -> WideC
     if outranked := [fact for fact in sure if fact not in figures and _contradicts(fact, best)]:
         disputed = "the disputed " * all(fact.status == "disputed" for fact in outranked)
         notes.append(f"preferred to {disputed}{_listed(outranked)}")
+    value = best.magnitude * (Fraction(1, 2) if halved else 1)
     return WideCell(
-        value=decimal_text(best.magnitude * (Fraction(1, 2) if halved else 1)),
+        value=decimal_text(value),
+        number=float(value),
         unit=best.base_unit,
         printed=best.text,
         note=", ".join(notes) or None,
@@ -219,6 +235,7 @@ def _chosen(fitting: list[ExportedFact], asked: Selector, halved: bool) -> WideC
         status=best.status,
         confidence=best.confidence,
         source=best.source,
+        quote=best.quote,
     )
 
 

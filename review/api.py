@@ -1,6 +1,7 @@
 """The read-only HTTP API. It gives the same objects as the commands' `--format json`, a page at a time."""
 
 from typing import Annotated, Any, Literal, get_args
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 from pydantic import Field
@@ -10,11 +11,14 @@ from ..facts.claim import Claim, Subject
 from ..facts.errors import UsageError
 from ..facts.finding import Kind, Severity
 from ..facts.news import SourceHealth
-from ..flows.queries import FactQuery, Workspace, name_subjects
-from ..reports.export import FactsResult, export_facts
+from ..flows.changes import changes_since
+from ..flows.queries import FactQuery, Workspace, all_known, exported, name_subjects, unknown_publishers
+from ..reports.changes import ChangesResult
+from ..reports.export import FactsResult
 from ..reports.history import HistoryResult
 from ..reports.outputs import FindingsResult, Output
 from ..reports.selection import parse_statuses
+from ..reports.wide import WideResult, load_layout
 from .desk import AtDesk, Desk
 
 DESCRIPTION = "The facts and findings of one workspace, read-only. Follow `next` until it is null."
@@ -30,6 +34,12 @@ router = APIRouter(prefix="/api", responses={"4XX": {"model": Problem, "descript
 
 Subjects = Annotated[tuple[str, ...], Query(description="A product's name or id. May be repeated.")]
 Publishers = Annotated[tuple[str, ...], Query(description="Who states it. May be repeated.")]
+Metrics = Annotated[tuple[str, ...], Query(description="Such as compute:bf16:dense. May be repeated.")]
+Statuses = Annotated[
+    tuple[str, ...],
+    Query(description="verified, stated, disputed, superseded or all. Default: all but superseded."),
+]
+Limit = Annotated[int, Query(ge=1, le=MAX_LIMIT, description="How many to give, up to 1,000.")]
 AsOf = Annotated[str | None, Query(description="A year, month or day: 2026, 2026-06 or 2026-06-15.")]
 
 
@@ -42,6 +52,14 @@ class Paged(Output):
 
 class FactsPage(FactsResult, Paged):
     pass
+
+
+class WidePage(WideResult, Paged):
+    pass
+
+
+class ChangesPage(ChangesResult):
+    next: str | None = Field(description="The address of the next page; null on the last.")
 
 
 class FindingsPage(FindingsResult, Paged):
@@ -64,7 +82,7 @@ class Window:
     def __init__(
         self,
         desk: AtDesk,
-        limit: Annotated[int, Query(ge=1, le=MAX_LIMIT, description="How many to give, up to 1,000.")] = 100,
+        limit: Limit = 100,
         offset: Annotated[int, Query(ge=0, le=SQL_INTEGER, description="How many to skip.")] = 0,
     ) -> None:
         self._desk, self.limit, self.offset = desk, limit, offset
@@ -92,7 +110,21 @@ def _subject_ids(desk: Desk, names: tuple[str, ...]) -> list[str] | None:
     if not names:
         return None
     named = name_subjects(names, desk.results.subjects().items, desk.vocabulary)
-    return [subject.id for subject in named.subjects]
+    return [subject.id for subject in all_known(named)]
+
+
+def _query(
+    desk: Desk, subjects: tuple[str, ...], publishers: tuple[str, ...], as_of: str | None
+) -> FactQuery:
+    """A misspelt name must not pass for a product or a publisher without facts."""
+    _subject_ids(desk, subjects)
+    _check_publishers(desk, publishers)
+    return FactQuery(desk.store, subjects, as_of)
+
+
+def _check_publishers(desk: Desk, names: tuple[str, ...]) -> None:
+    if unknown := unknown_publishers(desk.store, names):
+        raise UsageError(unknown[0])
 
 
 @router.get(
@@ -102,20 +134,16 @@ def facts(
     desk: AtDesk,
     window: InWindow,
     subject: Subjects = (),
-    metric: Annotated[
-        tuple[str, ...], Query(description="Such as compute:bf16:dense. May be repeated.")
-    ] = (),
-    status: Annotated[
-        tuple[str, ...],
-        Query(description="verified, stated, disputed, superseded or all. Default: all but superseded."),
-    ] = (),
+    metric: Metrics = (),
+    status: Statuses = (),
     publisher: Publishers = (),
     as_of: AsOf = None,
 ) -> FactsPage:
     """Facts with their values in base units, statuses, sources and quotes."""
     if metric or publisher or as_of:
-        found = FactQuery(desk.store, subject, as_of).facts(metric, status, publisher)
-        return FactsPage(facts=tuple(found[window.slice]), **window.of(len(found)))
+        query = _query(desk, subject, publisher, as_of)
+        found = query.facts(metric, status, publisher)
+        return FactsPage.of(found[window.slice], query.subjects, **window.of(len(found)))
     results = desk.results
     page = results.facts(
         subject_id=_subject_ids(desk, subject),
@@ -123,12 +151,47 @@ def facts(
         limit=window.limit,
         offset=window.offset,
     )
-    claims = results.claims(ids={id for fact in page.items for id in fact.claims}).items
-    documents = results.documents({claim.evidence.document for claim in claims})
     subjects = results.subjects(ids={fact.subject_id for fact in page.items}).items
-    return FactsPage(
-        facts=tuple(export_facts(page.items, claims, documents, subjects)), **window.of(page.total)
+    return FactsPage.of(exported(results, page.items), subjects, **window.of(page.total))
+
+
+@router.get(
+    "/wide",
+    dependencies=_takes(
+        "subject", "metric", "preset", "status", "publisher", "as_of", "halve_sparse", "limit", "offset"
+    ),
+)
+def wide(
+    desk: AtDesk,
+    window: InWindow,
+    subject: Subjects = (),
+    metric: Metrics = (),
+    preset: Annotated[str | None, Query(description="A named set of columns, such as epoch.")] = None,
+    status: Statuses = (),
+    publisher: Publishers = (),
+    as_of: AsOf = None,
+    halve_sparse: Annotated[
+        bool, Query(description="true for half of a sparse figure where no dense one is stated.")
+    ] = False,
+) -> WidePage:
+    """A row for each product and a cell for each metric: the best figure, or why there is none."""
+    rows = _query(desk, subject, publisher, as_of).wide(
+        load_layout(preset, metric), status, publisher, halve_sparse
     )
+    return WidePage(products=tuple(rows[window.slice]), **window.of(len(rows)))
+
+
+@router.get("/changes", dependencies=_takes("since", "limit"))
+def changes(
+    desk: AtDesk,
+    since: Annotated[
+        str | None, Query(description="The last answer's cursor. Default: from the beginning.")
+    ] = None,
+    limit: Limit = 100,
+) -> ChangesPage:
+    """The facts that were added, changed or removed since a cursor, and the next cursor."""
+    result = changes_since(desk.store, since, limit)
+    return ChangesPage(**dict(result), next=desk.address(since=result.cursor) if result.more else None)
 
 
 @router.get(
@@ -186,14 +249,19 @@ def history(
     as_of: AsOf = None,
 ) -> HistoryResult:
     """What each held version said of one figure."""
+    _check_publishers(desk, publisher)
     return Workspace(desk.store.root).history(subject, metric, as_of=as_of, publisher=publisher)
 
 
-@router.get("/subjects", dependencies=_takes("limit", "offset"))
-def subjects(desk: AtDesk, window: InWindow) -> SubjectsPage:
+@router.get("/subjects", dependencies=_takes("search", "limit", "offset"))
+def subjects(
+    desk: AtDesk,
+    window: InWindow,
+    search: Annotated[str, Query(description="A name in any usual spelling, part of one, or a vendor.")] = "",
+) -> SubjectsPage:
     """The products that the documents name."""
-    page = desk.results.subjects(limit=window.limit, offset=window.offset)
-    return SubjectsPage(subjects=page.items, **window.of(page.total))
+    found = Workspace(desk.store.root).products(search)
+    return SubjectsPage(subjects=tuple(found[window.slice]), **window.of(len(found)))
 
 
 @router.get("/sources", dependencies=_takes("limit", "offset"))
@@ -205,4 +273,15 @@ def sources(desk: AtDesk, window: InWindow) -> SourcesPage:
 
 def reference(desk: AtDesk) -> Response:
     """The OpenAPI description as a page."""
-    return desk.page("api.html", description=desk.request.app.openapi())
+    stated = (
+        desk.results.facts(status="verified", limit=1).items
+        or desk.results.facts(status="stated", limit=1).items
+    )
+    asked = urlencode({"subject": stated[0].subject, "metric": stated[0].metric}) if stated else ""
+    return desk.page(
+        "api.html",
+        description=desk.request.app.openapi(),
+        asked=asked,
+        origin=str(desk.request.base_url).rstrip("/"),
+        needs_token=bool(desk.request.app.state.access.token),
+    )

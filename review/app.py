@@ -14,7 +14,7 @@ from starlette.exceptions import HTTPException
 from ..facts.errors import SpecproofError, UsageError
 from ..reports.html.templating import stylesheet
 from ..store import Store
-from . import api, decisions, documents, findings, merging, products
+from . import api, decisions, documents, drafts, findings, merging, products
 from .access import Access, cookie_name, is_cross_site
 from .desk import render
 from .forms import Posted, local_address
@@ -40,7 +40,7 @@ def create_app(store: Store, access: Access | None = None) -> FastAPI:
     app.state.store, app.state.access = store, access or Access()
     app.middleware("http")(_gate)
     app.include_router(api.router)
-    for pages in (findings, products, merging, documents, decisions):
+    for pages in (findings, products, merging, documents, decisions, drafts):
         app.include_router(pages.router, include_in_schema=False)
     app.get("/api", include_in_schema=False)(api.reference)
     app.post("/sign-in", include_in_schema=False)(_sign_in)

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from ..facts.vocabulary import Vocabulary
+from ..flows.queries import vendor_words
 from ..reports.html.view import KINDS
 from ..store import Results
 from ..store.database import searchable
@@ -37,12 +38,6 @@ class Option(NamedTuple):
     value: str
     label: str
     number: int
-
-
-def vendor_words(vendor: str | None, vocabulary: Vocabulary) -> str:
-    """Its other names and its brands too, since a product's own name has none of them."""
-    known = vocabulary.vendors.get(vendor or "")
-    return searchable(vendor, *((*known.aliases, *known.brands) if known else ()))
 
 
 class Sifted:

@@ -10,7 +10,7 @@ from fastapi.responses import RedirectResponse
 from ..facts.claim import Subject
 from ..facts.errors import UsageError
 from ..facts.finding import Fact
-from ..flows.queries import FactQuery, name_subjects
+from ..flows.queries import FactQuery, name_subjects, search_products
 from ..flows.workspace import analyse
 from ..reports.data import to_csv
 from ..reports.export import export_facts
@@ -18,10 +18,8 @@ from ..reports.html.view import View
 from ..reports.records import facts_full
 from ..reports.selection import Selector, parse_selector
 from ..reports.wide import load_layout, wide_table
-from ..store.database import searchable
 from .comparison import compare
 from .desk import PAGE_SIZE, AtDesk, Desk, PageNumber, Paging, link, only
-from .filters import vendor_words
 from .gaps import why_missing
 from .merging import lookalikes
 
@@ -75,15 +73,7 @@ def products(desk: AtDesk, q: str = "", page: PageNumber = 1, product: Picked = 
 
 
 def _searched(desk: Desk, text: str) -> set[str]:
-    """The products with these words in a name or their vendor's, and the one that they name."""
-    known, words = desk.results.subjects().items, searchable(text).split()
-
-    def has_words(subject: Subject) -> bool:
-        names = searchable(subject.name, *subject.aliases, vendor_words(subject.vendor, desk.vocabulary))
-        return all(word in names for word in words)
-
-    named = name_subjects([text], known, desk.vocabulary).subjects
-    return {subject.id for subject in (*named, *filter(has_words, known))}
+    return {subject.id for subject in search_products(text, desk.results.subjects().items, desk.vocabulary)}
 
 
 @router.get("/products/{id:path}")

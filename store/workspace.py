@@ -31,7 +31,7 @@ DEFAULT_FOLDER = "specproof-workspace"
 DRAFT_SECONDS = 3600
 SECRETS = "secrets.toml"
 GIT_FILES = {
-    ".gitignore": ("specproof.db*", "visits.json", "reports/", ".cache/", ".*.tmp", SECRETS),
+    ".gitignore": ("specproof.db*", "changes.db*", "visits.json", "reports/", ".cache/", ".*.tmp", SECRETS),
     ".gitattributes": (
         "snapshots/** -text",  # Converted line endings would no longer match their hash.
         "/*.jsonl merge=union",

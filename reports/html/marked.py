@@ -10,6 +10,7 @@ from ...facts.document import Block, Document, Table, Text
 from ...facts.errors import DocumentError
 from ...facts.extraction import Extraction
 from ...facts.vocabulary import Vocabulary, load_vocabulary
+from ..drafts.results import Verdict
 from .pictures import Picture, page_picture
 from .templating import environment
 from .view import View
@@ -26,6 +27,7 @@ class Reading:
     extraction: Extraction
     document: Document | None = None
     content: bytes | None = None
+    verdicts: Sequence[Verdict] = ()
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,7 @@ class Spot:
     claims: tuple[Claim, ...]
     unplaced: tuple[Unplaced, ...]
     evidence: Evidence
+    verdict: Verdict | None = None
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,7 @@ def render_marked(readings: Sequence[Reading], *, vocabulary: Vocabulary | None 
 
 def sections(reading: Reading, page: int | None = None) -> Iterator[Section]:
     """The whole document, or one page of a PDF."""
-    spots, info = _spots(reading.extraction), reading.extraction.document
+    spots, info = _spots(reading.extraction, reading.verdicts), reading.extraction.document
     if reading.content and info.is_drawn:
         if page:
             yield from _pages(reading.content, [page], [s for s in spots if s.evidence.page == page])
@@ -87,12 +90,13 @@ def sections(reading: Reading, page: int | None = None) -> Iterator[Section]:
         yield Section(spots)
 
 
-def _spots(extraction: Extraction) -> list[Spot]:
+def _spots(extraction: Extraction, verdicts: Sequence[Verdict]) -> list[Spot]:
     def place(figure: Claim | Unplaced) -> tuple[object, ...]:
         at = figure.evidence
         return at.page or 0, at.block or 0, at.cell or (), at.span or (), at.box or (), at.line or 0
 
     figures: list[Claim | Unplaced] = [*extraction.claims, *extraction.unplaced]
+    judged = {v.evidence.position: v for v in sorted(verdicts, key=lambda v: v.is_alarm)}
     groups = (list(group) for _, group in groupby(sorted(figures, key=place), place))
     return [
         Spot(
@@ -100,6 +104,7 @@ def _spots(extraction: Extraction) -> list[Spot]:
             tuple(figure for figure in group if isinstance(figure, Claim)),
             tuple(figure for figure in group if isinstance(figure, Unplaced)),
             group[0].evidence,
+            judged.get(group[0].evidence.position),
         )
         for number, group in enumerate(groups, 1)
     ]

@@ -13,7 +13,7 @@ from ...facts.fetch import Version
 from ...facts.finding import Fact, Finding
 from ...facts.vocabulary import Vocabulary
 from ..decisions import described
-from ..wording import position, spoken_order
+from ..wording import Placed, position, spoken_order
 from .templating import moment, short_name, web_address
 
 KINDS = {"revision": "Revision", "conflict": "Conflict", "rule": "Arithmetic", "incomparable": "Unlike bases"}
@@ -108,7 +108,7 @@ class View:
     def decided(self, made: Decision, log: Mapping[str, Decision] | None = None) -> str:
         return described(made, self.vocabulary, log or {})
 
-    def place(self, evidence: Evidence) -> str:
+    def place(self, evidence: Placed) -> str:
         return position(evidence)
 
     def pieces(self, evidence: Evidence, short: bool = False) -> tuple[str, str, str]:

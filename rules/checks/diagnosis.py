@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ...facts.claim import Claim
-from ...facts.quantity import Interval, rational
+from ...facts.quantity import Interval, Quantity, rational
 from ..index.claims import Index
 from ..index.entries import Entry
 from ..rulebook.intervals import middle, number_text
@@ -25,7 +25,7 @@ def likely_causes(entry: Entry, expected: Interval, index: Index) -> list[str]:
     causes = list(_factors(entry, expected, index))
     if not any("prefix" in cause for cause in causes):
         causes += _siblings(entry, expected, index)
-    return causes or list(_typing_slips(entry, expected))
+    return causes or list(typing_slips(entry.claim, expected))
 
 
 def cause_text(causes: list[str]) -> str:
@@ -33,13 +33,13 @@ def cause_text(causes: list[str]) -> str:
     return text[:1].upper() + text[1:] or UNKNOWN_CAUSE
 
 
-def _is_off_by(entry: Entry, expected: Interval, factor: Fraction | int) -> bool:
-    stated = entry.interval
+def is_off_by(figure: Entry | Quantity, expected: Interval, factor: Fraction | int) -> bool:
+    stated = figure.interval
     return stated.overlaps(expected.scaled(factor)) or stated.scaled(factor).overlaps(expected)
 
 
 def _factors(entry: Entry, expected: Interval, index: Index) -> Iterator[str]:
-    if _is_off_by(entry, expected, 2):
+    if is_off_by(entry, expected, 2):
         keys = [key for key in index.bases.takes(entry.metric) if key in index.bases.data.factors]
         keys = [] if entry.qualifiers.get("format") in index.bases.data.never_sparse else keys
         hints = {
@@ -49,15 +49,15 @@ def _factors(entry: Entry, expected: Interval, index: Index) -> Iterator[str]:
         hint = hints.get(keys[0], f"a mix-up of {keys[0]}") if keys else "one part taken for a pair"
         yield f"×2: {hint}, or the reverse"
     in_bytes = entry.claim.dimension in ("B", "B/s")
-    if in_bytes and _is_off_by(entry, expected, 8):
+    if in_bytes and is_off_by(entry, expected, 8):
         yield "×8: bits taken for bytes, or the reverse"
     for factor in (1000, 1000**2):
-        if _is_off_by(entry, expected, factor):
+        if is_off_by(entry, expected, factor):
             yield f"×{factor:,}: the wrong unit prefix"
     for count in part_counts(entry, index) if entry.metric != "count" else ():
-        if _is_off_by(entry, expected, count.magnitude):
+        if is_off_by(entry, expected, count.magnitude):
             yield f"×{count.text} ({count.label}): one part's figure taken for the whole, or the reverse"
-        elif in_bytes and count.magnitude != 8 and _is_off_by(entry, expected, count.magnitude / 8):
+        elif in_bytes and count.magnitude != 8 and is_off_by(entry, expected, count.magnitude / 8):
             yield f"×{count.text} ÷ 8 ({count.label}): the whole in bytes taken for one part in bits"
 
 
@@ -88,24 +88,24 @@ def _siblings(entry: Entry, expected: Interval, index: Index) -> Iterator[str]:
             return
 
 
-def _is_off_by_binary(entry: Entry, expected: Interval) -> bool:
+def _is_off_by_binary(stated: Quantity, expected: Interval) -> bool:
     """Figures of few digits would fit so small a factor by chance."""
-    precise = all(each.high < each.low * PRECISE for each in (entry.interval, expected))
-    return precise and any(_is_off_by(entry, expected, Fraction(1024, 1000) ** power) for power in (1, 3))
+    precise = all(each.high < each.low * PRECISE for each in (stated.interval, expected))
+    return precise and any(is_off_by(stated, expected, Fraction(1024, 1000) ** power) for power in (1, 3))
 
 
-def _typing_slips(entry: Entry, expected: Interval) -> Iterator[str]:
-    if _is_off_by(entry, expected, 10) or _is_off_by(entry, expected, 100):
+def typing_slips(stated: Quantity, expected: Interval) -> Iterator[str]:
+    if is_off_by(stated, expected, 10) or is_off_by(stated, expected, 100):
         yield "a lost or extra digit, or a misplaced decimal point"
-    elif entry.claim.dimension == "B/s" and _is_off_by_binary(entry, expected):
+    elif stated.dimension == "B/s" and _is_off_by_binary(stated, expected):
         yield "1024 taken for 1000, or the reverse"
     else:
-        decimals = len(entry.claim.value.partition(".")[2])
-        wanted = round(middle(expected) / rational(entry.claim.scale) * 10**decimals)
-        printed, right = str(int(entry.claim.value.replace(".", ""))), str(wanted)
+        decimals = len(stated.value.partition(".")[2])
+        wanted = round(middle(expected) / rational(stated.scale) * 10**decimals)
+        printed, right = str(int(stated.value.replace(".", ""))), str(wanted)
         slips = sum(a != b for a, b in zip(printed, right, strict=False))
         if len(printed) == len(right) > 2 and (
             slips == 1 or (slips == 2 and sorted(printed) == sorted(right))
         ):
             mended = number_text(Fraction(wanted, 10**decimals), 12)
-            yield f"a mistyped digit: {entry.text} for {mended} {entry.claim.unit}".rstrip()
+            yield f"a mistyped digit: {stated.text} for {mended} {stated.unit}".rstrip()

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from fractions import Fraction
 
+from ...facts.claim import Claim
 from ...facts.quantity import Interval
 from ...facts.vocabulary import Vocabulary
 from ..rulebook.agreement import NEGLIGIBLE
@@ -53,7 +54,7 @@ class Comparer:
             self._factors[key, to, of] = sorted(found, key=lambda factor: (factor != 1, -factor))
         return self._factors[key, to, of]
 
-    def has_several(self, entry: Entry) -> bool:
+    def has_several(self, entry: Entry | Claim) -> bool:
         """A product may rightly have more than one such figure: kinds of link, say."""
         names = [entry.metric, *(f"{entry.metric}:{entry.qualifiers.get(key)}" for key in SCOPE)]
         return any(name in self.data.several for name in names)

@@ -16,7 +16,7 @@ from .library import Library
 MOST_VOTES = 10
 """For one document's word on a product, however many figures it gives."""
 
-_MODEL_NUMBER = re.compile(r"[a-z]+[0-9]")
+MODEL_NUMBER = re.compile(r"[a-z]+[0-9]")
 
 
 class Mention(NamedTuple):
@@ -141,7 +141,7 @@ def _under_makers(alike: Mapping[str, Sequence[Spelling]], names: Names) -> dict
     for key, group in alike.items():
         first, *rest = group[0].name.model or ("",)
         is_word = first.isalpha() and first not in names.of_kind("systems")
-        if is_word and _MODEL_NUMBER.match("".join(rest)) and key not in names.catalogue:
+        if is_word and MODEL_NUMBER.match("".join(rest)) and key not in names.catalogue:
             longer[key.removeprefix(first)].append(key)
     joins: dict[str, str] = {}
     for bare, keys in longer.items():

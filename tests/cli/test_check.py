@@ -200,9 +200,11 @@ def test_a_file_name_that_is_not_utf8_is_still_read():
         (["--help"], {"sympy", "pdfplumber", "prefect", "pydantic"}),
         (["facts", "--wide"], {"sympy", "pdfplumber", "prefect"}),
         (["check", "new.md"], {"pdfplumber", "prefect"}),
+        (["check", "new.md", "--against", "$WORKSPACE", "--fail-on", "never"], {"pdfplumber", "prefect"}),
     ],
 )
 def test_a_command_imports_only_what_it_needs(versions, workspace, arguments, heavy):
+    arguments = [workspace if word == "$WORKSPACE" else word for word in arguments]
     command = [sys.executable, "-X", "importtime", "-m", "specproof", *arguments]
     environment = {**os.environ, "SPECPROOF_WORKSPACE": str(workspace)}
     done = subprocess.run(command, capture_output=True, text=True, env=environment, check=True)

@@ -178,5 +178,5 @@ def test_every_json_output_fits_its_schema():
 
 
 def test_a_filter_that_matches_nothing_offers_the_choices():
-    assert "Kestrel, Wrenware" in specproof("facts", "--publisher", "Kestrl").err
+    assert "did you mean Kestrel" in specproof("facts", "--publisher", "Kestrl").err
     assert "memory_bandwidth" in specproof("facts", "--metric", "bandwidth").err

@@ -1,0 +1,1 @@
+"""The verdicts on a draft, and its alarms as CI systems take them."""
