@@ -22,7 +22,7 @@ from specproof.flows.workspace.demo import demo_store
 from specproof.store import Store
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-SELF_CONTAINED = {"tutorial.md", "facts.md"}
+SELF_CONTAINED = {"tutorial.md", "facts.md", "drafts.md"}
 """Every command of these pages must run, but for those that never end."""
 ENDLESS = {"watch", "review"}
 
