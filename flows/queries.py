@@ -12,7 +12,7 @@ from ..facts.finding import Fact, Finding
 from ..facts.names import Names, find_subjects
 from ..facts.settings import calendar_date
 from ..facts.vocabulary import Vocabulary
-from ..reports.export import ExportedFact, export_facts, revision_dates
+from ..reports.export import REVISABLE, ExportedFact, export_facts, revision_dates
 from ..reports.history import HistoryResult, answer, trace
 from ..reports.selection import (
     MOST_HINTS,
@@ -101,7 +101,7 @@ def exported(results: Results, facts: Sequence[Fact]) -> list[ExportedFact]:
     claims = results.claims(ids={id for fact in facts for id in fact.claims}).items
     documents = results.documents({claim.evidence.document for claim in claims})
     subjects = results.subjects(ids={fact.subject_id for fact in facts}).items
-    cited = {id for fact in facts if fact.status == "superseded" for id in fact.findings}
+    cited = {id for fact in facts if fact.status in REVISABLE for id in fact.findings}
     findings = results.findings(ids=cited).items
     versions = results.versions({f.evidence.document for finding in findings for f in finding.figures})
     dates = {version.document: version.known_by for version in sorted(versions, key=lambda v: v.known_by)}

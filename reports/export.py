@@ -1,5 +1,6 @@
 """Facts as other tools get them: each with its value in base units, its source and its quote."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Self
 
@@ -10,6 +11,8 @@ from ..facts.extraction import DocumentInfo
 from ..facts.finding import Fact, Finding
 from ..facts.quantity import decimal_text
 from .outputs import Output
+
+REVISABLE = ("superseded", "disputed")
 
 
 class ExportedFact(Fact):
@@ -78,14 +81,24 @@ def export_facts(
 def revision_dates(
     facts: Iterable[Fact], findings: Iterable[Finding], dates: Mapping[str, str | None]
 ) -> dict[str, str]:
-    """When each superseded fact was last replaced, by its id. `dates` are those of the documents."""
-    revisions = {f.id: f.figures for f in findings if f.kind == "revision" and len(f.figures) > 1}
+    """When each fact was last revised, by its id. `dates` are those of the documents.
+
+    A fact that a stale page keeps disputed has one too, unless a later revision has brought it back.
+    """
+    revisions = {
+        f.id: f.figures[:2]
+        for f in findings
+        if f.kind == "revision" and len(f.figures) > 1 and not (f.decision and f.decision.action == "dismiss")
+    }
     found = {}
-    for fact in (each for each in facts if each.status == "superseded"):
-        steps = (revisions[id][:2] for id in fact.findings if id in revisions)
-        days = [dates.get(new.evidence.document) for old, new in steps if old.claim in fact.claims]
-        if day := max(filter(None, days), default=None):
-            found[fact.id] = day
+    for fact in (each for each in facts if each.status in REVISABLE):
+        days: dict[tuple[bool, bool], str] = defaultdict(str)
+        for old, new in (revisions[id] for id in fact.findings if id in revisions):
+            side = (old.claim in fact.claims, new.claim in fact.claims)
+            days[side] = max(days[side], dates.get(new.evidence.document) or "")
+        left, came = days[True, False], days[False, True]
+        if left and (left > came or fact.status == "superseded"):
+            found[fact.id] = left
     return found
 
 

@@ -21,7 +21,7 @@ def give_verdicts(analysis: Analysis, reference: Reference, knowledge: Knowledge
     directory = Directory(reference.subjects, knowledge.names)
     kin = {name: directory.kin(name) for name in {claim.subject for claim in analysis.claims}}
     facts = {fact.id: fact for fact in reference.facts_of({id for k in kin.values() for id in k.everyone})}
-    judge = Judge(kin, facts.values(), knowledge)
+    judge = Judge(kin, map(_as_revised, facts.values()), knowledge)
     printed: dict[object, list[Verdict]] = defaultdict(list)
     for claim in analysis.claims:
         verdict = _of_claim(claim, judge.judge(claim), facts, knowledge.vocabulary)
@@ -35,6 +35,11 @@ def give_verdicts(analysis: Analysis, reference: Reference, knowledge: Knowledge
         return order[at.document], at.page or 0, at.block or 0, at.cell or (), at.span or ()
 
     return sorted(map(_gravest, printed.values()), key=place)
+
+
+def _as_revised(fact: ExportedFact) -> ExportedFact:
+    """A value that its publisher has revised is out of date, even while a stale page keeps it disputed."""
+    return fact.model_copy(update={"status": "superseded"}) if fact.superseded_on else fact
 
 
 def _gravest(verdicts: Sequence[Verdict]) -> Verdict:

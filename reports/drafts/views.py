@@ -26,10 +26,8 @@ def tally(result: DraftResult) -> str:
     alarms = joined(
         counted(excuses[None], "alarm"), *(f"{excuses[k]:,} {EXCUSES[k]}" for k in excuses if k is not None)
     )
-    figures = (
-        f"{counted(len(result.verdicts), 'figure')}: {verdicts['agrees']:,} agree, "
-        f"{verdicts['outdated']:,} outdated, {verdicts['differs']:,} differ, {verdicts['unknown']:,} unknown"
-    )
+    counts = ", ".join(f"{name} {verdicts[name]:,}" for name in ("agrees", "outdated", "differs", "unknown"))
+    figures = f"Of {counted(len(result.verdicts), 'figure')}: {counts}"
     failed = sum(bool(document.error) for document in result.documents)
     unread = f" {counted(failed, 'document')} could not be checked." if failed else ""
     return f"{alarms}. {figures if result.verdicts else 'No figure was found'}.{unread}"

@@ -6,9 +6,10 @@ from typing import NamedTuple
 from ...facts.claim import Claim
 from ...facts.finding import Fact
 from ...facts.vocabulary import Vocabulary
-from ..checks.diagnosis import UNKNOWN_CAUSE, is_off_by, typing_slips
+from ..checks.diagnosis import is_off_by, typing_slips
 from ..wording import metric_text
 
+UNKNOWN_CAUSE = "No usual slip explains it"
 TAKEN_FOR = {
     "sparse": "The sparse figure, given as dense",
     "dense": "The dense figure, given as sparse",

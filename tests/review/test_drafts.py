@@ -20,6 +20,11 @@ def test_a_pasted_draft_is_marked_and_links_to_the_fact(reader):
     assert not page.select("main script")
 
 
+def test_a_revised_figure_is_outdated_even_while_a_stale_page_repeats_it(reader):
+    _, page = post(reader, "The MI455X has a memory bandwidth of 19.6 TB/s.")
+    assert "Now 23.3 TB/s (changed 2026-07-23)" in page.select_one(".margin").text
+
+
 def test_an_uploaded_spreadsheet_is_marked(reader):
     rows = [["Specification", "MI455X"], ["Memory capacity", "432 GB"], ["Memory bandwidth", "13.3 TB/s"]]
     _, page = post(reader, file=("C:\\drafts\\q3.xlsx", saved(workbook(rows))))
