@@ -1,13 +1,18 @@
 """`review` and `decide`."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
 
+from ..facts.decision import Decision
 from ..facts.errors import UsageError
+from ..facts.regions import Scope
 from ..reports.inert import plain
 from .options import WorkspaceOption
 from .output import say, write
+
+if TYPE_CHECKING:
+    from ..store import Store
 
 
 def review(
@@ -42,10 +47,13 @@ def review(
 
 def decide(
     id: str,
-    action: Literal["confirm", "dismiss", "accept", "correct", "same", "different", "undo"],
+    action: Literal[
+        "confirm", "dismiss", "accept", "correct", "ignore", "same", "different", "undo", "learn"
+    ],
     /,
     *,
-    reason: str,
+    reason: str = "",
+    scope: Scope = "figure",
     value: str | None = None,
     unit: str | None = None,
     subject: str | None = None,
@@ -53,7 +61,9 @@ def decide(
     qualifier: tuple[str, ...] = (),
     stance: str | None = None,
     other: str | None = None,
+    word: str | None = None,
     who: str | None = None,
+    dry_run: Annotated[bool, Parameter(negative=())] = False,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Record a decision. Facts and checks follow at once, and it holds through reruns and upgrades.
@@ -61,12 +71,16 @@ def decide(
     Parameters
     ----------
     id
-        The id of a finding, fact, claim or decision, or its first digits; or a product's name.
+        The id of a finding, fact, claim, unplaced figure or decision, or its first digits; or a product's
+        name.
     action
-        `confirm` or `dismiss` a finding; `accept` one value; `correct` a misread claim; call two products
-        the `same` or `different`; `undo` a decision.
+        `confirm` or `dismiss` a finding; `accept` one value; `correct` a misread or unplaced figure;
+        `ignore` one that is no specification; call two products the `same` or `different`; `undo` a
+        decision; `learn` the word or name that a correction teaches.
     reason
-        Why, for whoever reads the decision later.
+        Why, for whoever reads the decision later. Every decision needs one.
+    scope
+        With `correct` or `ignore`: the figure alone, or all of the row, column, table or section it is in.
     value
         With `accept`, the finding's value that is right. With `correct`, the value that the document prints.
     unit
@@ -81,12 +95,16 @@ def decide(
         With `correct`: asserted, estimated, old, wrong or measured.
     other
         With `same` or `different`, the other product. A finding about two products needs none.
+    word
+        With `learn`, a word to add in place of the one that is offered.
     who
         Default: your login name.
+    dry_run
+        Show what would change, and record nothing.
     """
     from ..flows.workspace import decide as deciding
-    from ..reports.decisions import described
-    from ..reports.wording import counted_findings
+    from ..flows.workspace.analyse import current
+    from ..flows.workspace.learning import learn
     from ..store import Store
 
     named = {
@@ -99,11 +117,64 @@ def decide(
     }
     given = {name: text for name, text in named.items() if text is not None} | _qualifiers(qualifier)
     store = Store.open(workspace)
-    (made,) = deciding.decide(store, action, [id], given, reason=reason, who=who)
-    counts = store.results.counts()
+    if action == "learn":
+        if dry_run:
+            raise UsageError("learn has no dry run; a correction prints what it would add")
+        current(store)
+        write(plain(f"Added {learn(store, id, word).text} to vocabulary.toml.") + "\n")
+        say("The next command reads every document again.")
+        return
+    if word is not None:
+        raise UsageError(f"{action} takes no word")
+    (draft,) = deciding.drafted(store, action, [id], given, reason=reason or "a trial", who=who, scope=scope)
+    if action == "same":
+        pair = store.results.subjects(ids=[draft.target, draft.given["other"]]).items
+        for doubt in deciding.doubts_about_merging(*pair) if len(pair) == 2 else ():
+            say(f"Warning: {doubt}.")
+    if dry_run:
+        _show_effects(store, draft)
+    else:
+        _show_recorded(
+            store, *deciding.decide(store, action, [id], given, reason=reason, who=who, scope=scope)
+        )
+
+
+def _about(store: "Store", made: Decision) -> str:
+    from ..reports.decisions import described
+
     about = described(made, store.vocabulary(), {each.id: each for each in store.decisions.read()})
-    write(plain(f"Recorded decision {made.id} by {made.who}: {made.action} ({about})") + "\n")
+    return f"{made.action} ({about})"
+
+
+def _show_recorded(store: "Store", made: Decision) -> None:
+    from ..flows.workspace.learning import offer_of
+    from ..reports.wording import counted_findings
+
+    write(plain(f"Recorded decision {made.id} by {made.who}: {_about(store, made)}") + "\n")
+    counts = store.results.counts()
     say(f"Still open: {counted_findings(counts.open_alarms, counts.open_questions, counts.open_notes)}.")
+    if offer := offer_of(made, store.results, store.vocabulary()):
+        say(f"To add {offer.text} to the workspace's vocabulary: specproof decide {made.id} learn")
+
+
+def _show_effects(store: "Store", draft: Decision) -> None:
+    from ..flows.workspace.effects import effects_of
+    from ..reports.decisions import read_as
+    from ..reports.wording import basis, counted
+
+    effects, vocabulary = effects_of(store, [draft]), store.vocabulary()
+    lines = [f"Would {_about(store, draft)}"]
+    for before, after in effects.figures:
+        value = " → ".join(dict.fromkeys((before[0].text, after[0].text)))
+        lines.append(f"  {value}: {read_as(before, vocabulary)} → {read_as(after, vocabulary)}")
+    lines += [f"  and {counted(effects.elsewhere, 'figure')} in other documents"] * bool(effects.elsewhere)
+    lines += [f"Clears: {finding.summary}" for finding in effects.cleared]
+    lines += [f"Raises: {finding.summary}" for finding in effects.raised]
+    for verb, facts in (("Drops", effects.facts_gone), ("Exports", effects.facts_come)):
+        for fact in facts:
+            key = " ".join(filter(None, (fact.subject, fact.metric, basis(fact.qualifiers))))
+            lines.append(f"{verb}: {key} {fact.text} ({fact.status})")
+    write("".join(plain(line) + "\n" for line in lines))
 
 
 def _qualifiers(pairs: tuple[str, ...]) -> dict[str, str]:

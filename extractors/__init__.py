@@ -9,6 +9,7 @@ from ..facts.extraction import Extraction
 from ..facts.limits import Limits
 from ..facts.vocabulary import Vocabulary
 from . import pipeline
+from .labels import labelled
 from .provenance import attributed
 from .readers import read, scans
 
@@ -28,7 +29,8 @@ def extract(
 
 def extract_from(document: Document, sha256: str, location: str, vocabulary: Vocabulary) -> Extraction:
     """The claims of a document that has been read, with the publisher and the date that it shows."""
-    return attributed(pipeline.extract_from(document, sha256, location, vocabulary), document, vocabulary)
+    extraction = labelled(pipeline.extract_from(document, sha256, location, vocabulary), document)
+    return attributed(extraction, document, vocabulary)
 
 
 @cache

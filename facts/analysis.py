@@ -81,6 +81,7 @@ class Clash(Model):
 
     finding: Finding
     cells: dict[str, Spot] = Field(description="Its figures that nothing confirms, by their place.")
+    claims: dict[str, Spot] = Field(default_factory=dict, description="The same, by their claims' ids.")
     figure: str = Field("", description="The product's figure that it gives two values for, if it does.")
 
 

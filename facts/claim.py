@@ -1,10 +1,11 @@
 """What a document says."""
 
-from typing import Literal
+from operator import not_
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from .base import Model
+from .base import Model, digest
 from .document import Box
 from .quantity import Quantity
 
@@ -39,6 +40,23 @@ class Evidence(Model):
     def position(self) -> tuple[object, ...]:
         """The same for all the claims that one printed figure gives."""
         return self.document, self.block, self.cell, self.span
+
+
+class Labels(Model):
+    """The words that a figure stands under. A decision on its row, column, table or section rests on them."""
+
+    heading: str = Field("", exclude_if=not_)
+    sections: tuple[int, ...] = Field((), exclude_if=not_, description="The blocks of all headings above it.")
+    caption: str = Field("", exclude_if=not_)
+    rows: tuple[str, ...] = Field((), exclude_if=not_, description="One for each row that its cell covers.")
+    columns: tuple[str, ...] = Field((), exclude_if=not_)
+    is_scanned: bool = Field(False, exclude_if=not_, description="It was recognised in a picture.")
+
+
+Guesses = Annotated[
+    tuple[dict[str, str], ...],
+    Field(exclude_if=not_, description="What else it may be, the likeliest first, as `correct` takes it."),
+]
 
 
 class Subject(Model):
@@ -84,6 +102,8 @@ class Claim(Quantity):
         None, exclude_if=lambda who: who is None, description="The reviewer who corrected what was read."
     )
     evidence: Evidence
+    labels: Labels = Labels()
+    guesses: Guesses = ()
 
     @property
     def is_sure(self) -> bool:
@@ -106,3 +126,13 @@ class Unplaced(Quantity):
 
     reason: str
     evidence: Evidence
+    id: str = Field(default_factory=lambda fields: digest(fields["evidence"].position))
+    labels: Labels = Labels()
+    guesses: Guesses = ()
+    ignored_by: str | None = Field(
+        None, exclude_if=not_, description="The reviewer who says that it is no specification."
+    )
+
+
+Seen = Claim | Unplaced
+"""A printed figure, placed or not."""

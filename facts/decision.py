@@ -6,8 +6,9 @@ from pydantic import Field
 
 from .base import Model
 from .document import Box
+from .regions import Scope
 
-Action = Literal["confirm", "dismiss", "accept", "correct", "same", "different", "undo"]
+Action = Literal["confirm", "dismiss", "accept", "correct", "ignore", "same", "different", "undo"]
 
 
 class Anchor(Model):
@@ -19,7 +20,9 @@ class Anchor(Model):
     page: int | None = None
     line: int | None = None
     box: Box | None = None
+    block: int | None = None
     cell: tuple[int, int] | None = None
+    span: tuple[int, int] | None = None
     quote: str = ""
     subject_id: str = Field("", description="This and the fields after it say how it was read then.")
     metric: str = ""
@@ -30,6 +33,9 @@ class Decision(Model):
     id: str
     action: Action
     target: str = Field(description="The id of a finding, fact, claim or subject; for `undo`, a decision.")
+    scope: Scope = Field(
+        "figure", description="For `correct` and `ignore`: the figure, or what it stands in."
+    )
     who: str
     when: str = Field(description="ISO 8601, in UTC.")
     reason: str

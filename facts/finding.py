@@ -1,5 +1,6 @@
 """What the rules conclude: checks, findings and facts."""
 
+from operator import not_
 from typing import Literal
 
 from pydantic import Field
@@ -35,6 +36,9 @@ class Finding(Model):
     severity: Severity
     question: bool = Field(False, description="It may rest on a misreading, so it is no alarm.")
     asks: str | None = Field(None, description="For a question, what a reviewer should look at.")
+    suspects: tuple[str, ...] = Field(
+        (), exclude_if=not_, description="For a question on many clashes, the claims that may be misread."
+    )
     rule: str
     subject: str
     subject_id: str = ""

@@ -1,8 +1,9 @@
 """A decision in the manual's words: what it was about, and what it made of that."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
+from ..facts.claim import Claim, Seen
 from ..facts.decision import Decision
 from ..facts.vocabulary import Vocabulary
 
@@ -24,11 +25,28 @@ def described(made: Decision, vocabulary: Vocabulary, log: Mapping[str, Decision
     about = _titled(was.get("summary") or was.get("quote") or made.target, vocabulary)
     if made.action == "correct":
         return f"{about} → {', '.join(_given(made, vocabulary)) or 'read right'}"
+    if made.action == "ignore":
+        return f"{about} → no specification"
     if made.action == "accept" and was.get("rivals"):
         return f"{about}, in place of {was['rivals'].replace('; ', ', ')}"
     if made.action == "same" and "name" in was:
         return f"{was['name']} → {was['other_name']}"
     return about
+
+
+def read_as(figures: Sequence[Seen], vocabulary: Vocabulary) -> str:
+    """What one printed figure is taken for."""
+
+    def meaning(figure: Seen) -> str:
+        if not isinstance(figure, Claim):
+            return "no specification" if figure.ignored_by else "not placed"
+        remarks = [said(name, value, vocabulary) for name, value in figure.qualifiers.items()]
+        remarks += [STANCES[figure.stance]] * (figure.stance != "asserted") + ["unsure"] * (
+            not figure.is_sure
+        )
+        return ", ".join((f"{figure.subject} {_titled(figure.metric, vocabulary)}", *remarks))
+
+    return "; ".join(dict.fromkeys(map(meaning, figures)))
 
 
 def _titled(summary: str, vocabulary: Vocabulary) -> str:

@@ -43,8 +43,8 @@ def _around_figure(figure: Claim | Unplaced, reach: int = 45) -> str:
 
 def unplaced_brief(figures: Iterable[Unplaced]) -> Rows:
     return Rows(
-        ("Not placed", "Why", "Place", "Quote"),
-        [(f.text, f.reason, position(f.evidence), _around_figure(f)) for f in figures],
+        ("Not placed", "Why", "Place", "Quote", "Id"),
+        [(f.text, f.reason, position(f.evidence), _around_figure(f), f.id) for f in figures],
     )
 
 

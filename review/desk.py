@@ -14,6 +14,7 @@ from ..facts.claim import Claim, Evidence, Figure
 from ..facts.finding import Fact, Finding
 from ..flows.workspace import analyse
 from ..flows.workspace.decide import reviewer
+from ..flows.workspace.learning import offer_of
 from ..reports.decisions import described
 from ..reports.html.charts import Chart, charts
 from ..reports.html.templating import environment
@@ -47,7 +48,7 @@ def link(kind: str, id: str) -> str | None:
     return f"/{kind}s/{quote(id, safe='')}" if id else None
 
 
-def _locate(evidence: Evidence) -> str:
+def locate(evidence: Evidence) -> str:
     place = (
         f"?page={evidence.page}" if evidence.page and not evidence.place else f"#part-1-{evidence.block or 0}"
     )
@@ -93,7 +94,7 @@ class Desk:
         named = {*documents, *(figure.evidence.document for figure in (*cited, *claims))}
         by_id = {document.id: document for document in self.results.documents(named)}
         versions = self.results.versions(series={each.series for each in self.results.versions(named)})
-        return View(self.vocabulary, by_id, {c.id: c for c in claims}, link, _locate, _crop, versions)
+        return View(self.vocabulary, by_id, {c.id: c for c in claims}, link, locate, _crop, versions=versions)
 
     def charts(self, findings: Sequence[Finding], facts: Iterable[Fact]) -> list[Chart]:
         cited = {figure.evidence.document for finding in findings for figure in finding.figures}
@@ -115,6 +116,7 @@ class Desk:
             "counts": self.results.counts(),
             "done": [made for made in log.values() if made.id in done],
             "described": lambda made: described(made, self.vocabulary, log),
+            "offered": lambda made: offer_of(made, self.results, self.vocabulary),
             "can_sign_out": self.request.app.state.access.token is not None,
             "form_key": self.request.app.state.access.form_key,
             "reviewer": reviewer(),

@@ -1,17 +1,24 @@
 """Source health, and the stored documents. A stored page is only ever shown as text that was read from it."""
 
 from collections import Counter
+from dataclasses import replace
+from functools import lru_cache
 from typing import Annotated
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, HTTPException, Query, Response
+from fastapi.responses import RedirectResponse
 from pydantic import FiniteFloat
 
+from ..facts.claim import Seen
 from ..facts.errors import DocumentError
 from ..facts.extraction import DocumentInfo, Extraction
+from ..facts.regions import Scope
 from ..flows.processes.parsing import read_document
 from ..reports.html.marked import Reading, sections
 from ..reports.html.pictures import crop_picture
-from .desk import PAGE_SIZE, AtDesk, Desk, PageNumber, Paging, only
+from .desk import PAGE_SIZE, AtDesk, Desk, PageNumber, Paging, locate, only
+from .editor import Preview, panel
 
 router = APIRouter()
 
@@ -42,14 +49,24 @@ def source(desk: AtDesk, id: str, page: PageNumber = 1) -> Response:
 
 
 @router.get("/documents/{id}")
-def document(desk: AtDesk, id: str, page: Annotated[int | None, Query(ge=1)] = None) -> Response:
+def document(
+    desk: AtDesk,
+    id: str,
+    page: Annotated[int | None, Query(ge=1)] = None,
+    figure: str = "",
+    scope: Scope = "figure",
+    preview: Preview = "",
+) -> Response:
     info, content = _stored(desk, id)
-    claims = desk.results.claims(document=id).items
-    extraction = Extraction(document=info, claims=claims, unplaced=desk.results.unplaced(id))
-    blocks = None if info.is_drawn else read_document(content, info, desk.store.settings().limits)
+    claims, unplaced = desk.results.claims(document=id).items, desk.results.unplaced(id)
+    editing = panel(desk, [*claims, *unplaced], figure, scope, preview) if figure else {}
     with_claims = Counter(claim.evidence.page for claim in claims if claim.evidence.page)
-    with_unplaced = Counter(figure.evidence.page for figure in extraction.unplaced if figure.evidence.page)
+    with_unplaced = Counter(each.evidence.page for each in unplaced if each.evidence.page)
+    page = editing["seed"].evidence.page if editing else page
     page = min(page or min(with_claims or with_unplaced, default=1), info.pages or 1)
+    extraction = Extraction(document=info, claims=claims, unplaced=unplaced)
+    blocks = None if info.is_drawn else _blocks(content, info, desk.store.settings().limits)
+    kept = {name: text for name in ["back"] if (text := desk.request.query_params.get(name))}
     return desk.page(
         "document.html",
         extraction=extraction,
@@ -57,8 +74,29 @@ def document(desk: AtDesk, id: str, page: Annotated[int | None, Query(ge=1)] = N
         page=page,
         pages=sorted({*with_claims, *with_unplaced, page}),
         with_unplaced=with_unplaced,
-        view=desk.view(documents=[id]),
+        view=replace(
+            desk.view(documents=[id]), edit=lambda figure: f"?{urlencode(kept | {'figure': figure})}"
+        ),
+        **editing,
     )
+
+
+_blocks = lru_cache(maxsize=2)(read_document)
+"""A reviewer comes back to the document after each decision."""
+
+
+@router.get("/documents/{id}/editor")
+def editor(desk: AtDesk, id: str, figure: str, scope: Scope = "figure", preview: Preview = "") -> Response:
+    editing = panel(desk, desk.results.figures(id), figure, scope, preview)
+    return desk.page("editor.html", view=desk.view(), **editing)
+
+
+@router.get("/claims/{id}")
+def claim(desk: AtDesk, id: str) -> Response:
+    """A claim or an unplaced figure, selected in its document."""
+    figures: list[Seen] = [*desk.results.claims(ids=id).items, *desk.results.unplaced(ids=id)]
+    path, _, place = locate(only(figures, "claim").evidence).partition("#")
+    return RedirectResponse(f"{desk.address(path.partition('?')[0], figure=id)}#{place}".rstrip("#"), 303)
 
 
 @router.get("/documents/{id}/crop")

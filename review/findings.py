@@ -10,6 +10,7 @@ from ..facts.finding import Finding
 from .desk import PAGE_SIZE, AtDesk, Desk, PageNumber, Paging, only
 from .filters import Filters, Sifted
 from .forms import local_address
+from .questions import answers_to, questions_of
 
 router = APIRouter()
 
@@ -42,6 +43,7 @@ def _list(desk: Desk, filters: Filters, page: int, at: int, asking: bool) -> Res
         paging=paging,
         at=at,
         asking=asking,
+        asked=questions_of(found, desk.results, desk.vocabulary),
         filters=filters,
         sifted=sifted,
         document=next(iter(desk.results.documents(filters.document)), None),
@@ -56,9 +58,12 @@ def _list(desk: Desk, filters: Filters, page: int, at: int, asking: bool) -> Res
 def finding(desk: AtDesk, id: str) -> Response:
     found = desk.results.findings(ids=id).items
     if not found and (done := desk.request.query_params.get("done")):
-        return RedirectResponse(desk.address("/", done=done), 303)
+        return RedirectResponse(
+            desk.address("/questions" if "asked" in desk.request.query_params else "/", done=done), 303
+        )
     shown = only(found, "finding")
-    return desk.page("finding.html", following=_following(desk, shown), **_detail(desk, shown))
+    back = desk.address(asked=1 if shown.question else None)
+    return desk.page("finding.html", back=back, following=_following(desk, shown), **_detail(desk, shown))
 
 
 def _following(desk: Desk, finding: Finding) -> str | None:
@@ -76,10 +81,13 @@ def pane(desk: AtDesk, id: str, back: str = "/") -> Response:
 
 def _detail(desk: Desk, finding: Finding) -> dict[str, Any]:
     facts = desk.results.facts(ids=finding.facts).items
+    question = questions_of([finding], desk.results, desk.vocabulary).get(finding.id)
     return {
+        "question": question,
+        "answers": answers_to(question, desk.results, desk.vocabulary) if question else [],
         "finding": finding,
         "facts": facts,
-        "view": desk.view(finding.figures, facts),
+        "view": desk.view([*finding.figures, *([question.seed] if question else [])], facts),
         "rivals": _rivals(finding),
     }
 

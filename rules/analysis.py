@@ -137,6 +137,11 @@ class _Hasher:
         for claim in (claim for claims in filing.corrected.values() for claim in claims.values()):
             self._corrected[claim.subject_id].append(claim.model_dump_json())
         self._placed = {document: sorted(claims) for document, claims in filing.corrected.items()}
+        for document, figures in filing.ignored.items():
+            self._placed.setdefault(document, []).extend(each.model_dump_json() for each in figures.values())
+            for claim in library.extraction(document).claims:
+                if claim.evidence.position in figures:
+                    self._corrected[filing.spellings.product(document, claim.subject_id)].append(claim.id)
 
     def key(self, group: Group, rulings: Sequence[Ruling]) -> str:
         inputs = [self._histories[history] for history in group.histories]

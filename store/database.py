@@ -15,7 +15,7 @@ from ..facts.fetch import Version
 from ..facts.news import SourceHealth
 from .files import plain_errors
 
-SCHEMA_VERSION = 6
+SCHEMA_VERSION = 7
 BUSY_SECONDS = 120
 
 # Each row of an analysis has its `part`, by which it is replaced, and its `place` in the analysis's order.
@@ -28,7 +28,11 @@ COLUMNS: dict[str, dict[str, Callable[[Any], object]]] = {
         "document": attrgetter("evidence.document"),
         "block": attrgetter("evidence.block"),
     },
-    "unplaced": {"document": attrgetter("evidence.document")},
+    "unplaced": {
+        "id": attrgetter("id"),
+        "document": attrgetter("evidence.document"),
+        "block": attrgetter("evidence.block"),
+    },
     "checks": {"id": attrgetter("id")},
     "findings": {
         **{name: attrgetter(name) for name in ("id", "subject_id", "kind", "severity", "level")},

@@ -2,12 +2,12 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, Literal, NamedTuple
 
 from ..facts.analysis import Analysis
-from ..facts.claim import Claim, Subject, Unplaced
+from ..facts.claim import Claim, Seen, Subject, Unplaced
 from ..facts.decision import Decision, StaleDecision
 from ..facts.extraction import DocumentInfo
 from ..facts.fetch import Version
@@ -18,6 +18,7 @@ from .files import M
 
 Filter = str | Iterable[str] | None
 """One value, any of several, or no condition."""
+Identified = Literal["findings", "facts", "claims", "unplaced"]
 Where = Mapping[str, Filter | Iterable[int]]
 
 
@@ -112,8 +113,14 @@ class Results:
     def documents(self, ids: Filter = None) -> tuple[DocumentInfo, ...]:
         return self._page("documents", DocumentInfo, {"id": ids}).items
 
-    def unplaced(self, document: Filter = None) -> tuple[Unplaced, ...]:
-        return self._page("unplaced", Unplaced, {"document": document}).items
+    def unplaced(
+        self, document: Filter = None, *, ids: Filter = None, blocks: Iterable[int] | None = None
+    ) -> tuple[Unplaced, ...]:
+        return self._page("unplaced", Unplaced, {"id": ids, "document": document, "block": blocks}).items
+
+    def figures(self, document: str, blocks: Sequence[int] | None = None) -> list[Seen]:
+        """One document's claims and unplaced figures."""
+        return [*self.claims(document=document, blocks=blocks).items, *self.unplaced(document, blocks=blocks)]
 
     def versions(self, document: Filter = None, series: Filter = None) -> tuple[Version, ...]:
         """Series by series, oldest first. A document that came back, or has two sources, is there twice."""
@@ -133,7 +140,7 @@ class Results:
         with self._database.connect() as connection:
             return [each for (each,) in connection.execute(f"SELECT id FROM {table} ORDER BY place")]
 
-    def ids_starting(self, table: Literal["findings", "facts", "claims"], start: str) -> list[str]:
+    def ids_starting(self, table: Identified, start: str) -> list[str]:
         """Enough of them to tell whether `start` names one."""
         query = f"SELECT id FROM {table} WHERE id >= :start AND id < :start || '~' ORDER BY id LIMIT 2"
         with self._database.connect() as connection:
@@ -175,6 +182,17 @@ class Results:
             facts=self.facts().items,
             stale_decisions=self.stale_decisions(),
             replaced_decisions=self.replaced_decisions(),
+        )
+
+    def outside(self, kept: Collection[str]) -> Analysis:
+        """The figures, findings and facts that an update which keeps these parts would replace."""
+        with self._database.connect() as connection:
+            where = {"part": {key for (key,) in connection.execute("SELECT key FROM parts")} - set(kept)}
+        return Analysis(
+            claims=self._page("claims", Claim, where).items,
+            unplaced=self._page("unplaced", Unplaced, where).items,
+            findings=self._page("findings", Finding, where).items,
+            facts=self._page("facts", Fact, where).items,
         )
 
     def _page(

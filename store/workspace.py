@@ -171,6 +171,20 @@ class Store:
             document["sources"][position].update(fields)
             replace_file(path, tomlkit.dumps(document).encode())
 
+    def add_word(self, keys: Sequence[str], word: str, beside: Mapping[str, str]) -> None:
+        """To the list under these keys in `vocabulary.toml`, whose table also gets what is `beside`."""
+        import tomlkit
+
+        path = self.root / "vocabulary.toml"
+        with self.lock():
+            self.vocabulary()
+            table = document = tomlkit.parse(settings_text(path) if path.exists() else "")
+            for key in keys[:-1]:
+                table = table.setdefault(key, {})
+            table.update({name: value for name, value in beside.items() if name not in table})
+            table.setdefault(keys[-1], []).append(word)
+            replace_file(path, tomlkit.dumps(document).encode())
+
     def extension(self, name: str) -> Path | None:
         """The workspace's `vocabulary.toml` or `rules.toml`, if it has one."""
         return path if (path := self.root / name).exists() else None

@@ -4,12 +4,14 @@ The parser and the rules are imported only when there is work for them.
 """
 
 import hashlib
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...facts.analysis import Analysis, Update
 from ...facts.base import digest
+from ...facts.decision import Decision
 from ...facts.errors import UsageError, WorkspaceError
 from ...facts.fetch import Version
 from ...facts.news import SourceHealth
@@ -88,13 +90,18 @@ def as_of(store: Store, date: str) -> Analysis:
         raise UsageError(str(error)) from None
 
 
+def trial(store: Store, decisions: Sequence[Decision]) -> Update:
+    """What these further decisions would make of the stored analysis."""
+    return _analyse(store, further=decisions).update
+
+
 def rulebook(store: Store) -> "Rulebook":
     from ...rules import load_rules
 
     return load_rules(store.vocabulary(), store.extension("rules.toml"))
 
 
-def _analyse(store: Store, until: str | None = None) -> Outcome:
+def _analyse(store: Store, until: str | None = None, further: Sequence[Decision] = ()) -> Outcome:
     from ...rules import Library, update
 
     rules = rulebook(store)
@@ -103,5 +110,5 @@ def _analyse(store: Store, until: str | None = None) -> Outcome:
     maker = digest(_code_version(), gathered.reader, rules.fingerprint)
     store.prepare_database()
     held = {} if until else store.database.tallies(maker)
-    made = update(Library(gathered.series), store.vocabulary(), rules, decisions, held)
+    made = update(Library(gathered.series), store.vocabulary(), rules, [*decisions, *further], held)
     return Outcome(maker, made, gathered.versions, gathered.health)

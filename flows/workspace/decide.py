@@ -2,16 +2,18 @@
 
 import getpass
 from collections.abc import Mapping, Sequence
-from typing import Literal
+from functools import partial
 
 from ...facts.analysis import Analysis
-from ...facts.claim import Subject
+from ...facts.claim import Seen, Subject
 from ...facts.decision import Action, Decision
 from ...facts.errors import UsageError
 from ...facts.fetch import now
 from ...facts.names import Names, find_subjects
+from ...facts.regions import Scope
 from ...facts.vocabulary import Vocabulary
 from ...store import Results, Store
+from ...store.results import Identified
 from .analyse import current
 
 
@@ -31,35 +33,48 @@ def decide(
     *,
     reason: str,
     who: str | None = None,
+    scope: Scope = "figure",
     replaces: Sequence[str] = (),
 ) -> list[Decision]:
     """One decision for each target. If any is refused, none is recorded.
 
     The decisions that they `replace` are undone, so that those do not return when these are undone.
     """
+    undoing = drafted(store, "undo", replaces, {}, reason=reason, who=who) if replaces else []
+    made = drafted(store, action, targets, given, reason=reason, who=who, scope=scope, after=undoing)
+    with store.lock():
+        store.decisions.append([*undoing, *made])
+    current(store)
+    return made
+
+
+def drafted(
+    store: Store,
+    action: Action,
+    targets: Sequence[str],
+    given: Mapping[str, str],
+    *,
+    reason: str,
+    who: str | None = None,
+    scope: Scope = "figure",
+    after: Sequence[Decision] = (),
+) -> list[Decision]:
+    """Checked, and not recorded."""
     from ...rules import make_decision
 
     if not targets:
         raise UsageError(f"there is nothing to {action}: select something first")
-    if not reason.strip():
-        raise UsageError("a decision needs a reason")
     vocabulary = store.vocabulary()
     names = [*targets, *given.values()] if action in ("same", "different") or "subject" in given else []
     analysis = _around(current(store), targets, names, vocabulary)
-    log = store.decisions.read()
-    signature = {"who": (who or "").strip() or reviewer(), "when": now(), "reason": reason.strip()}
+    log = [*store.decisions.read(), *after]
+    make = partial(make_decision, who=(who or "").strip() or reviewer(), when=now(), reason=reason.strip())
     made: list[Decision] = []
-    steps: list[tuple[str, Action, Mapping[str, str]]] = [(id, "undo", {}) for id in dict.fromkeys(replaces)]
-    for target, verb, fields in [*steps, *((each, action, given) for each in dict.fromkeys(targets))]:
+    for target in dict.fromkeys(targets):
         made.append(
-            make_decision(
-                analysis, target, verb, fields, vocabulary=vocabulary, log=[*log, *made], **signature
-            )
+            make(analysis, target, action, given, vocabulary=vocabulary, log=[*log, *made], scope=scope)
         )
-    with store.lock():
-        store.decisions.append(made)
-    current(store)
-    return made[len(steps) :]
+    return made
 
 
 def doubts_about_merging(one: Subject, other: Subject) -> list[str]:
@@ -78,24 +93,30 @@ def doubts_about_merging(one: Subject, other: Subject) -> list[str]:
 def _around(
     results: Results, targets: Sequence[str], names: Sequence[str], vocabulary: Vocabulary
 ) -> Analysis:
-    """As much of the analysis as a decision on these ids and names takes: all about their products."""
+    """What a decision on these ids and names takes of the analysis: their products and documents."""
 
-    def starting(table: Literal["findings", "facts", "claims"]) -> list[str]:
+    def starting(table: Identified) -> list[str]:
         return [id for target in targets for id in results.ids_starting(table, target)]
 
     findings = results.findings(ids=starting("findings")).items
     cited = [figure.claim for finding in findings for figure in finding.figures if figure.claim]
-    products = {claim.subject_id for claim in results.claims(ids=starting("claims") + cited).items}
-    products |= {fact.subject_id for fact in results.facts(ids=starting("facts")).items}
+    named_facts = results.facts(ids=starting("facts")).items
+    named = results.claims(ids=[*starting("claims"), *(fact.claims[0] for fact in named_facts)]).items
+    figures: list[Seen] = [*named, *results.unplaced(ids=starting("unplaced"))]
+    documents = {figure.evidence.document for figure in figures}
+    products = {claim.subject_id for claim in (*named, *results.claims(ids=cited).items)}
+    products |= {fact.subject_id for fact in named_facts}
     subjects = results.subjects().items if names else ()
     products |= {subject.id for name in names for subject in find_subjects(name, subjects, Names(vocabulary))}
     facts = results.facts(subject_id=products).items
     related = results.findings(
         ids={*(each.id for each in findings), *(id for f in facts for id in f.findings)}
     ).items
+    claims = (*results.claims(subject_id=products).items, *results.claims(document=documents).items)
     return Analysis(
         subjects=subjects,
-        claims=results.claims(subject_id=products).items,
+        claims=tuple({claim.id: claim for claim in claims}.values()),
+        unplaced=results.unplaced(documents),
         findings=related,
         facts=results.facts(
             ids={*(f.id for f in facts), *(id for each in related for id in each.facts)}

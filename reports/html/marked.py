@@ -40,6 +40,10 @@ class Spot:
     evidence: Evidence
     verdict: Verdict | None = None
 
+    @property
+    def id(self) -> str:
+        return (self.claims or self.unplaced)[0].id
+
 
 @dataclass(frozen=True)
 class Piece:

@@ -46,6 +46,7 @@ class Picture:
         return "data:image/png;base64," + base64.b64encode(self.png).decode()
 
 
+@lru_cache(maxsize=2)
 def page_picture(content: bytes, number: int) -> Picture:
     with _page(content, number) as page:
         width, height = page.get_size()

@@ -47,6 +47,8 @@ class View:
     """The address of a figure's place in its document."""
     crop: Callable[[Evidence], str | None] = _nowhere
     """The address of the picture of a figure on its PDF page."""
+    edit: Callable[[str], str | None] = _nowhere
+    """The address at which the figure with this id is selected in the editor."""
     versions: Sequence[Version] = ()
     """Those of each series that one of the documents is in."""
 

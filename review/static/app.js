@@ -151,7 +151,6 @@ window.addEventListener("pageshow", () => {
   for (const who of all("main input[name=who]")) who.value = localStorage.getItem("who") || who.value;
   // The server never sees the end of a shared link that names a place on the page.
   for (const back of all("[action='/sign-in'] [name=back]")) back.value += location.hash;
-  one("[name=value][autofocus]")?.select();
   one("#queue [aria-current]")?.scrollIntoView({ block: "nearest" });
   countTicked();
 });

@@ -26,8 +26,10 @@ class Lost(Exception):
     """What a decision was about cannot be found. The message says why."""
 
 
-def anchor_of(figure: Figure | Claim, claim: Claim | None) -> Anchor:
-    place = figure.evidence.model_dump(include={"document", "page", "line", "box", "cell", "quote"})
+def anchor_of(figure: Figure | Claim | Unplaced, claim: Claim | None) -> Anchor:
+    place = figure.evidence.model_dump(
+        include={"document", "page", "line", "box", "block", "cell", "span", "quote"}
+    )
     reading = claim.model_dump(include={"subject_id", "metric", "qualifiers"}) if claim else {}
     return Anchor(value=figure.value, unit=figure.unit, **place, **reading)
 
@@ -156,7 +158,8 @@ def _likeness(anchor: Anchor, figure: Claim | Unplaced) -> tuple[float, ...] | N
         metric, qualifiers = figure.metric == anchor.metric, _shared(anchor.qualifiers, figure.qualifiers)
     if not (in_box or on_line or words >= ALIKE or (name and metric)):
         return None
-    return in_box, on_line, words == 1, name, in_cell, metric, round(words, 1), qualifiers
+    is_there = words == 1 and (anchor.block, anchor.cell, anchor.span) == (at.block, at.cell, at.span)
+    return in_box, on_line, words == 1, is_there, name, in_cell, metric, round(words, 1), qualifiers
 
 
 def _shared(one: Mapping[str, str], other: Mapping[str, str]) -> int:

@@ -1,80 +1,34 @@
 """Applying `correct`: to every claim that one printed figure gives, in every version that prints it."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...facts.base import digest
-from ...facts.claim import Claim, Subject, Unplaced
+from ...facts.claim import Claim, Unplaced
 from ...facts.decision import Anchor, Decision
 from ...facts.errors import UsageError
-from ...facts.names import Names, plain_id
+from ...facts.names import Names
 from ...facts.vocabulary import Vocabulary
-from ..index.filing import Filing
+from ..index.filing import Filing, Position
+from .amendments import Amendments, vouched_for
 from .anchors import Finder, Lost, anchors_of, best_placed, magnitude_of, place_of
+from .fields import corrected
 from .identities import find_spelling
+from .lessons import Lesson, is_lesson
 from .log import REPLACED, Log, why_opposed
-
-UNKNOWN = ("", "unknown")
-CLAIM_FIELDS = ("value", "unit", "subject", "metric", "stance")
 
 
 class Correction(NamedTuple):
     decision: Decision
-    places: set[tuple[object, ...]]
-
-
-def can_have(metric: str, name: str, value: str, vocabulary: Vocabulary) -> bool:
-    """Whether a qualifier makes sense on a metric. Any figure can be one part's."""
-    known = vocabulary.metrics[metric]
-    if name == "of" and value not in UNKNOWN:
-        return value in (vocabulary.parts if metric == "count" else known.of)
-    return name == "per" or name in known.qualifiers or value in UNKNOWN
-
-
-def check_fit(given: Mapping[str, str], metric: str, vocabulary: Vocabulary) -> None:
-    for name in sorted(given.keys() - set(CLAIM_FIELDS)):
-        if not can_have(metric, name, given[name], vocabulary):
-            raise UsageError(f"{vocabulary.metrics[metric].title} cannot have {name} {given[name]}")
-
-
-def corrected(
-    claim: Claim, given: Mapping[str, str], subject_id: str | None, vocabulary: Vocabulary
-) -> Claim:
-    """The claim as the reviewer reads it. Raises UsageError if the vocabulary cannot express that."""
-    changes: dict[str, object] = {key: given[key] for key in ("subject", "metric", "stance") if key in given}
-    metric = vocabulary.metrics.get(given.get("metric", claim.metric))
-    if metric is None:
-        raise UsageError(f"there is no metric {given.get('metric', claim.metric)!r}")
-    if "value" in given or "unit" in given:
-        quantity = vocabulary.quantity(given.get("value", claim.value), given.get("unit", claim.unit))
-        form = {} if "value" in given else claim.model_dump(include={"low", "bound", "approximate"})
-        changes |= quantity.quantity_fields() | form
-    if changes.get("dimension", claim.dimension) not in metric.dimensions:
-        raise UsageError(
-            f"{metric.title} is not measured in {given.get('unit', claim.unit) or 'plain numbers'}"
-        )
-    kept = claim.qualifiers
-    if given.get("metric", claim.metric) != claim.metric:
-        kept = {
-            key: value for key, value in kept.items() if can_have(given["metric"], key, value, vocabulary)
-        }
-    qualifiers = kept | {key: value for key, value in given.items() if key not in CLAIM_FIELDS}
-    changes["qualifiers"] = {
-        key: qualifiers[key] for key in sorted(qualifiers) if qualifiers[key] not in UNKNOWN
-    }
-    changes["inferred"] = tuple(key for key in claim.inferred if key in kept and key not in given)
-    changes["subject_id"] = subject_id or claim.subject_id
-    return claim.model_copy(update=changes)
+    places: set[Position]
 
 
 def apply_corrections(
     log: Log, finder: Finder, names: Names, vocabulary: Vocabulary
 ) -> tuple[Filing, dict[str, str]]:
     """The documents as corrected, and why each of the other corrections is not applied."""
-    decisions = [made for made in log.standing if made.action == "correct"]
+    decisions = [made for made in log.standing if made.action in ("correct", "ignore")]
     pages = _Corrector(finder, names, vocabulary)
     applied, unapplied = pages.apply(decisions)
     replaced, opposed = log.contest(applied, _contradict, replaces=_restates)
@@ -82,76 +36,54 @@ def apply_corrections(
         pages = _Corrector(finder, names, vocabulary)
         unapplied = pages.apply([made for made in decisions if made.id not in opposed])[1]
     unapplied |= {key: why_opposed(others) for key, others in opposed.items()}
-    return pages.filing(), unapplied | dict.fromkeys(replaced, REPLACED)
+    return pages.state.filing(), unapplied | dict.fromkeys(replaced, REPLACED)
 
 
 def _contradict(one: Correction, other: Correction) -> bool:
     ours, theirs = one.decision.given, other.decision.given
-    return bool(one.places & other.places) and any(theirs.get(key, ours[key]) != ours[key] for key in ours)
+    differ = one.decision.action != other.decision.action or any(
+        theirs.get(k, v) != v for k, v in ours.items()
+    )
+    return differ and not one.places.isdisjoint(other.places)
 
 
 def _restates(later: Correction, earlier: Correction) -> bool:
-    return (
-        bool(later.places & earlier.places) and earlier.decision.given.keys() <= later.decision.given.keys()
-    )
+    new, old = later.decision, earlier.decision
+    covers = earlier.places <= later.places or (new.scope == old.scope == "figure")
+    is_anew = old.given.keys() <= new.given.keys() if new.action == old.action else new.scope == old.scope
+    return covers and is_anew and not later.places.isdisjoint(earlier.places)
 
 
 class _Corrector:
-    """Corrections are made one upon another, since a reviewer can correct a correction."""
+    """Corrects single claims itself, and lets lessons apply themselves in their turn."""
 
     def __init__(self, finder: Finder, names: Names, vocabulary: Vocabulary) -> None:
         self._finder, self._names, self._vocabulary = finder, names, vocabulary
-        self._read = finder.filing
-        self._changed: dict[str, dict[str, Claim]] = defaultdict(dict)
-
-    def filing(self) -> Filing:
-        changed = {document: claims for document, claims in self._changed.items() if claims}
-        if not changed:
-            return self._read
-        library, spellings = self._read.library, self._read.spellings
-        for claim in (claim for claims in changed.values() for claim in claims.values()):
-            if claim.subject_id not in spellings.of_product:
-                subject = Subject(id=claim.subject_id, name=claim.subject)
-                document = library.held[claim.evidence.document].document
-                spellings = spellings.with_product(subject, self._names.parse(subject.name), document)
-        return Filing(library, spellings, changed)
+        self.state = Amendments(finder, names)
+        self._read, self._changed, self._claims = finder.filing, self.state.changed, self.state.claims
 
     def apply(self, decisions: Sequence[Decision]) -> tuple[list[Correction], dict[str, str]]:
         applied, unapplied = [], {}
         for decision in decisions:
             try:
-                versions, lapse = self._versions(decision)
-                claims = [self._mended(claim, decision) for cell in versions for claim in cell]
+                if is_lesson(decision):
+                    places, lapse = Lesson(decision, self.state, self._vocabulary).apply()
+                else:
+                    places, lapse = self._correct(decision)
             except (Lost, UsageError) as error:
                 unapplied[decision.id] = str(error)
                 continue
-            for claim in claims:
-                self._changed[claim.evidence.document][claim.id] = claim
-            applied.append(Correction(decision, set(map(place_of, claims))))
+            applied.append(Correction(decision, places))
             unapplied |= {decision.id: lapse} if lapse else {}
         return applied, unapplied
 
-    def _claims(self, document: str) -> list[Claim]:
-        return list(
-            (
-                {claim.id: claim for claim in self._read.sheet(document).claims} | self._changed[document]
-            ).values()
-        )
-
-    def _mended(self, claim: Claim, decision: Decision) -> Claim:
-        subject_id = self._product(decision) if "subject" in decision.given else None
-        reason = f"{decision.who} corrected how it was read: {decision.reason}"
-        vouched = {"corrected_by": decision.who, "confidence": 1.0, "reason": reason}
-        return corrected(claim, decision.given, subject_id, self._vocabulary).model_copy(update=vouched)
-
-    def _product(self, decision: Decision) -> str:
-        """A name that no document has makes a new product."""
-        name = decision.given["subject"]
-        key = decision.matched.get("new_subject_id") or plain_id(name)
-        if decision.matched.get("new_subject") != "yes" or key in self._read.spellings.by_id:
-            with suppress(Lost):
-                return self._read.spellings.products[find_spelling(key, name, (), self._finder, self._names)]
-        return key
+    def _correct(self, decision: Decision) -> tuple[set[Position], str | None]:
+        versions, lapse = self._versions(decision)
+        product = self.state.product(decision)
+        claims = [corrected(c, decision.given, product, self._vocabulary) for cell in versions for c in cell]
+        for claim in claims:
+            self._changed[claim.evidence.document][claim.id] = vouched_for(claim, decision)
+        return set(map(place_of, claims)), lapse
 
     def _versions(self, decision: Decision) -> tuple[list[list[Claim]], str | None]:
         """The claims to correct in each version, and why the newest has none."""
@@ -221,6 +153,7 @@ class _Corrector:
             metric=anchor.metric,
             qualifiers=anchor.qualifiers,
             evidence=figure.evidence,
+            labels=figure.labels,
         )
 
     def _cell(self, target: Claim, decision: Decision) -> list[Claim]:

@@ -1,33 +1,26 @@
 """Checking what a reviewer asks for, and anchoring it on the printed figures."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, get_args
+from typing import get_args
 
 from ...facts.analysis import Analysis
 from ...facts.base import digest
-from ...facts.claim import Claim, Stance, Subject
-from ...facts.decision import Action, Anchor, Decision
+from ...facts.claim import Claim, Subject
+from ...facts.decision import Action, Decision
 from ...facts.errors import UsageError
 from ...facts.finding import Fact, Finding
-from ...facts.names import Names, find_subjects, plain_id
+from ...facts.names import plain_id
+from ...facts.regions import Scope
 from ...facts.vocabulary import Vocabulary
 from ..findings.clashes import RULE as MANY_CLASHES
 from ..lookup import find
-from ..rulebook.typed import check_qualifier, written
+from ..rulebook.typed import written
+from .about import About, Fields, named_subject, summary_of
 from .anchors import anchor_of
-from .corrections import CLAIM_FIELDS, UNKNOWN, check_fit, corrected
 from .log import Log
-
-Fields = dict[str, str]
+from .teaching import correction
 
 ANCHORS_OF_A_PRODUCT = 3
-
-
-class About(NamedTuple):
-    target: str
-    given: Fields
-    matched: Fields
-    anchors: Sequence[Anchor] = ()
 
 
 def make_decision(
@@ -41,6 +34,7 @@ def make_decision(
     reason: str,
     vocabulary: Vocabulary,
     log: Sequence[Decision] = (),
+    scope: Scope = "figure",
 ) -> Decision:
     """A decision to append to `log`. Raises UsageError where it makes no sense.
 
@@ -51,14 +45,16 @@ def make_decision(
     if not reason.strip():
         raise UsageError("a decision needs a reason")
     fields, history = {key: value.strip() for key, value in given.items()}, Log(log)
-    if fields and action in ("confirm", "dismiss", "undo"):
+    if fields and action in ("confirm", "dismiss", "ignore", "undo"):
         raise UsageError(f"{action} takes no {min(fields)}")
+    if scope != "figure" and action not in ("correct", "ignore"):
+        raise UsageError(f"{action} takes no scope")
     if action in ("confirm", "dismiss"):
         about = _verdict(analysis, target)
     elif action == "accept":
         about = _acceptance(analysis, target, fields, vocabulary)
-    elif action == "correct":
-        about = _correction(analysis, target, fields, vocabulary)
+    elif action in ("correct", "ignore"):
+        about = correction(analysis, target, fields if action == "correct" else None, scope, vocabulary)
     elif action == "undo":
         about = About(_undone(analysis, target, history.standing).id, {}, {})
     else:
@@ -67,6 +63,7 @@ def make_decision(
         id=digest(action, about.target, who, when, reason, about.given, history.last),
         action=action,
         target=about.target,
+        scope=scope,
         who=who,
         when=when,
         reason=reason.strip(),
@@ -112,14 +109,9 @@ def _acceptance(analysis: Analysis, target: str, given: Fields, vocabulary: Voca
         "findings": " ".join(finding.id for finding in findings),
         "rivals": "; ".join(dict.fromkeys(rival.text for rival in rivals if _may_rival(rival, claim))),
         "current": "no" if fact.status == "superseded" else "yes",
-        "summary": _summary(fact.subject, claim),
+        "summary": summary_of(fact.subject, claim),
     }
     return About(thing.id, given, matched, [anchor_of(claim, claim)])
-
-
-def _summary(subject: str, claim: Claim) -> str:
-    basis = (f"per {value}" if name == "per" else value for name, value in claim.qualifiers.items())
-    return " ".join((subject, *(word.replace("_", " ") for word in basis), claim.metric, claim.text))
 
 
 def _may_rival(fact: Fact, claim: Claim) -> bool:
@@ -167,63 +159,13 @@ def _chosen(finding: Finding, given: Fields, vocabulary: Vocabulary) -> str:
     return (figures[-1] if finding.kind == "revision" else figures[0]).claim or ""
 
 
-def _correction(analysis: Analysis, target: str, given: Fields, vocabulary: Vocabulary) -> About:
-    things: list[Fact | Claim] = [*analysis.claims, *analysis.facts]
-    named = claim = find(target, things, "claim")
-    if isinstance(claim, Fact):
-        if len(claim.claims) > 1:
-            raise UsageError(
-                f"fact {claim.id} has several claims; correct one of {', '.join(claim.claims[:8])}"
-            )
-        claim = find(claim.claims[0], analysis.claims, "claim")
-    given = _checked_fields(given, vocabulary)
-    matched = {"summary": _summary(claim.subject, claim)}
-    if isinstance(named, Fact):
-        matched["fact"] = named.id  # A corrected fact gets a new id, and `undo` may be given the old one.
-    if "subject" in given:
-        known = _named(analysis, given["subject"], vocabulary)
-        subject = known or Subject(id=plain_id(given["subject"]), name=given["subject"])
-        given["subject"] = subject.name
-        matched |= {"new_subject_id": subject.id, "new_subject": "no" if known else "yes"}
-    mended = corrected(claim, given, matched.get("new_subject_id"), vocabulary)
-    check_fit(given, mended.metric, vocabulary)
-    if mended.model_copy(update={"subject": claim.subject}) == claim and claim.is_sure:
-        raise UsageError("this correction changes nothing; give a value, unit, subject, metric or qualifier")
-    if any(claim.id in fact.claims and fact.status == "superseded" for fact in analysis.facts):
-        matched["current"] = "no"
-    return About(claim.id, given, matched, [anchor_of(claim, claim)])
-
-
-def _checked_fields(given: Fields, vocabulary: Vocabulary) -> Fields:
-    """With a value's unit apart from it."""
-    if given.get("stance", "asserted") not in get_args(Stance):
-        raise UsageError(f"stance is one of {', '.join(get_args(Stance))}")
-    if not plain_id(given.get("subject", "named")):
-        raise UsageError("the subject needs a name")
-    for key in given.keys() - set(CLAIM_FIELDS):
-        check_qualifier(key, "" if given[key] in UNKNOWN else given[key], vocabulary)
-    if "value" not in given:
-        return dict(given)
-    quantity = written(given["value"], vocabulary)
-    if quantity.magnitude < 0:
-        raise UsageError("a figure cannot be negative")
-    return given | {"value": quantity.value} | ({"unit": quantity.unit} if quantity.unit else {})
-
-
-def _named(analysis: Analysis, name: str, vocabulary: Vocabulary) -> Subject | None:
-    found = find_subjects(name, analysis.subjects, Names(vocabulary))
-    if len(found) > 1:
-        raise UsageError(f"{name!r} names several products: {', '.join(each.name for each in found)}")
-    return found[0] if found else None
-
-
 def _identity(
     analysis: Analysis, target: str, given: Fields, action: Action, vocabulary: Vocabulary
 ) -> About:
     if unknown := sorted(given.keys() - {"other"}):
         raise UsageError(f"{action} takes no {unknown[0]}")
     names = (target, given["other"]) if given else _two_products(analysis, target, action)
-    one, other = (_named(analysis, name, vocabulary) for name in names)
+    one, other = (named_subject(analysis, name, vocabulary) for name in names)
     if one is None or other is None:
         raise UsageError(f"there is no subject {names[1 if one else 0]!r}")
     if one.id == other.id:

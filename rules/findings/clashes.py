@@ -97,7 +97,8 @@ def clash_of(found: Discrepancy, finding: Finding, confirmed: Collection[Entry])
         else ""
     )
     cells = {digest(entry.printed_at): _spot(entry) for entry in suspects}
-    return Clash(finding=finding, cells=cells, figure=figure) if cells or figure else None
+    claims = {entry.claim.id: _spot(entry) for entry in suspects}
+    return Clash(finding=finding, cells=cells, claims=claims, figure=figure) if cells or figure else None
 
 
 def _regions(spot: Spot) -> Iterator[Region]:
@@ -151,6 +152,7 @@ def question_of(crowd: Crowd, documents: Mapping[str, DocumentInfo]) -> Finding:
     findings = [clash.finding for clash in crowd.clashes]
     first = findings[0]
     figures = {(f.dimension, f.magnitude): f for finding in findings for f in finding.figures[:2]}
+    region, spots = crowd.region, {id: s for clash in crowd.clashes for id, s in clash.claims.items()}.items()
     summary, asks = _wording(crowd, documents)
     stake = first.weight - QUESTION_WEIGHT if first.question else STAKE_OF_AN_ALARM
     return Finding(
@@ -159,6 +161,7 @@ def question_of(crowd: Crowd, documents: Mapping[str, DocumentInfo]) -> Finding:
         severity="info",
         question=True,
         asks=asks,
+        suspects=tuple(id for id, spot in spots if region.shape == "figure" or region in _regions(spot)),
         rule=RULE,
         subject=first.subject,
         subject_id=first.subject_id,

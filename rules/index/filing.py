@@ -11,12 +11,22 @@ from ...facts.statement import Statement, judged_together
 from .library import Library
 from .spellings import Spellings
 
+Position = tuple[object, ...]
+NOTHING: Mapping[Position, Unplaced] = {}
+
 
 class Sheet:
     """One document. It is shared by all the groups that have a product in it."""
 
-    def __init__(self, document: DocumentInfo, read: Extraction, claims: Sequence[Claim]) -> None:
-        self.document, self.claims = document, claims
+    def __init__(
+        self,
+        document: DocumentInfo,
+        read: Extraction,
+        claims: Sequence[Claim],
+        ignored: Mapping[Position, Unplaced] = NOTHING,
+    ) -> None:
+        self.document, self._ignored = document, ignored
+        self.claims = [c for c in claims if c.evidence.position not in ignored] if ignored else claims
         self.read = read
         """As the reader left it. A group may look at other groups' figures only here."""
 
@@ -34,16 +44,19 @@ class Sheet:
 
     @property
     def unplaced(self) -> list[Unplaced]:
-        """Without those that a reviewer has placed."""
+        """Without those that a reviewer has placed, and with those that one has called no specification."""
         placed = {claim.evidence.position for claim in self.claims if claim.corrected_by}
-        return [figure for figure in self.read.unplaced if figure.evidence.position not in placed]
+        figures = {f.evidence.position: f for f in (*self.read.unplaced, *self._ignored.values())}
+        return [figure for position, figure in figures.items() if position not in placed]
 
     @cached_property
     def statements(self) -> dict[str | None, list[Statement]]:
         """By the product of the first claim in each; under None, those without a claim."""
         owners: dict[str | None, str] = {claim.id: claim.subject_id for claim in self.claims}
         found: dict[str | None, list[Statement]] = defaultdict(list)
-        for own in judged_together([*self.read.comparisons, *self.read.arithmetic]):
+        stated: list[Statement] = [*self.read.comparisons, *self.read.arithmetic]
+        kept = [s for s in stated if not any(f.evidence.position in self._ignored for f in s.figures)]
+        for own in judged_together(kept):
             cited = (owners[f.claim] for each in own for f in each.figures if f.claim in owners)
             found[next(cited, None)] += own
         return dict(found)
@@ -83,9 +96,11 @@ class Filing:
         library: Library,
         spellings: Spellings,
         corrected: Mapping[str, Mapping[str, Claim]] | None = None,
+        ignored: Mapping[str, Mapping[Position, Unplaced]] | None = None,
     ) -> None:
         """`corrected` holds, by document and claim id, the claims as reviewers read them."""
         self.library, self.spellings, self.corrected = library, spellings, corrected or {}
+        self.ignored = ignored or {}
         self._sheets: dict[str, Sheet] = {}
 
     def sheet(self, document: str) -> Sheet:
@@ -93,7 +108,8 @@ class Filing:
             read = self.library.extraction(document)
             claims = {claim.id: self._filed(claim, document) for claim in read.claims}
             claims.update(self.corrected.get(document, {}))
-            self._sheets[document] = Sheet(self.library.held[document].document, read, [*claims.values()])
+            info, ignored = self.library.held[document].document, self.ignored.get(document, {})
+            self._sheets[document] = Sheet(info, read, [*claims.values()], ignored)
         return self._sheets[document]
 
     def _filed(self, claim: Claim, document: str) -> Claim:

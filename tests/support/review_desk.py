@@ -38,7 +38,7 @@ class Visitor(httpx.Client):
     @property
     def form_key(self):
         claim = self.get("/api/claims", params={"limit": 1}).json()["claims"][0]["id"]
-        return self.page(f"/claims/{claim}").select_one("[name=key]")["value"]
+        return self.page(f"/claims/{claim}", preview="ignore").select_one("[name=key]")["value"]
 
     def submit(self, form, **typed):
         fields = {field["name"]: field.get("value", "") for field in form.select("input[name]")}

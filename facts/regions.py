@@ -1,0 +1,127 @@
+"""The figures that one decision can be about, and the same ones in another version of their document."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from .claim import Claim, Seen
+from .names import words_of
+
+Scope = Literal["figure", "row", "column", "table", "section"]
+Name = tuple[str, ...]
+
+_NUMBERING = re.compile(r"(?i)^(?:table )?[0-9][0-9.:-]* ")
+
+
+class Region(NamedTuple):
+    scope: Scope
+    label: str
+    """As printed: a row's or a column's label, a table's caption, a section's heading."""
+    name: Name
+    """All the words that it rests on."""
+    figures: list[Seen]
+
+    @property
+    def size(self) -> int:
+        """How many printed figures it has. One can give several claims."""
+        return len({figure.evidence.position for figure in self.figures})
+
+    @property
+    def products(self) -> set[str]:
+        return {figure.subject_id for figure in self.figures if isinstance(figure, Claim)}
+
+
+def spoken(scope: Scope, label: str) -> str:
+    """Such as "the column “Kite K2”", or "this table"."""
+    return f"the {scope} “{label}”" if label else f"this {scope}"
+
+
+def _plain(label: str) -> str:
+    return " ".join(words_of(label))
+
+
+def _title(label: str) -> str:
+    """Tables and sections are numbered anew in each edition."""
+    return _plain(_NUMBERING.sub("", label))
+
+
+def wording_of(figure: Seen) -> Name:
+    """What stays when only its value changes: its row's and column's labels, or its sentence."""
+    labels = figure.labels
+    sentence = "" if figure.evidence.cell else re.sub(r"[\d.,]", "", figure.evidence.quote)
+    return *map(_plain, (*labels.rows[:1], *labels.columns[:1], sentence)), figure.dimension
+
+
+def _addresses(figure: Seen, scope: Scope) -> Iterator[tuple[object, str]]:
+    """Each region of this scope that the figure is in, with its label. Its own comes first."""
+    at, labels = figure.evidence, figure.labels
+    if scope == "figure":
+        yield at.position, ""
+    elif scope == "section":
+        yield labels.sections[-1:], labels.heading
+    elif at.cell and scope == "table":
+        yield at.block, labels.caption
+    elif at.cell:
+        first, lines = (at.cell[0], labels.rows) if scope == "row" else (at.cell[1], labels.columns)
+        yield from (((at.block, line), label) for line, label in enumerate(lines, first))
+
+
+def _regions(scope: Scope, figures: Iterable[Seen]) -> dict[object, Region]:
+    """In the order of the document."""
+    ordered = sorted(
+        figures, key=lambda f: (f.evidence.block or 0, f.evidence.cell or (), f.evidence.span or ())
+    )
+    regions: dict[object, Region] = {}
+    below: dict[object, list[Seen]] = defaultdict(list)
+    for figure in ordered:
+        labels = figure.labels
+        for address, label in _addresses(figure, scope):
+            if address not in regions:
+                own = {"figure": wording_of(figure), "section": ()}.get(scope, (_title(labels.caption),))
+                line = (_plain(label),) if scope in ("row", "column") else ()
+                regions[address] = Region(scope, label, (_title(labels.heading), *own, *line), below[address])
+            below[address].append(figure)
+        for outer in labels.sections[:-1] if scope == "section" else ():
+            below[outer,].append(figure)
+    return regions
+
+
+def region_of(seed: Seen, scope: Scope, figures: Iterable[Seen]) -> Region | None:
+    """Among one document's figures. None where running text is asked for its row, column or table."""
+    own = next(_addresses(seed, scope), None)
+    return _regions(scope, figures).get(own[0]) if own else None
+
+
+def counterpart(
+    region: Region, ours: Sequence[Seen], theirs: Sequence[Seen], of_product: bool
+) -> Region | None:
+    """The region under the same labels among another version's figures, unless several fit.
+
+    With `of_product` it must be read as the same product's too, since a page can move on to a successor.
+    """
+
+    def alike(figures: Sequence[Seen]) -> list[Region]:
+        named = [each for each in _regions(region.scope, figures).values() if each.name == region.name]
+        return [each for each in named if _shares_lines(region, each)]
+
+    here, there = alike(ours), alike(theirs)
+    if of_product or len(here) > 1 or len(there) > 1:
+        here, there = ([e for e in side if _shares_products(region, e)] for side in (here, there))
+    return there[here.index(region)] if len(here) == len(there) and region in here else None
+
+
+def _shares_products(one: Region, other: Region) -> bool:
+    return not (one.products and other.products and one.products.isdisjoint(other.products))
+
+
+def _shares_lines(one: Region, other: Region) -> bool:
+    """Another table may have come to stand under the same heading."""
+    if one.scope in ("figure", "section"):
+        return True
+    across = "columns" if one.scope == "row" else "rows"
+    ours, theirs = (
+        {_plain(label) for figure in each.figures for label in getattr(figure.labels, across)}
+        for each in (one, other)
+    )
+    return 2 * len(ours & theirs) >= min(len(ours), len(theirs))
