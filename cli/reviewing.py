@@ -4,14 +4,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
 
-from ..facts.decision import Decision
 from ..facts.errors import UsageError
-from ..facts.regions import Scope
 from ..reports.inert import plain
 from .options import WorkspaceOption
 from .output import say, write
 
 if TYPE_CHECKING:
+    from ..facts.decision import Decision
     from ..store import Store
 
 
@@ -53,7 +52,7 @@ def decide(
     /,
     *,
     reason: str = "",
-    scope: Scope = "figure",
+    scope: Literal["figure", "row", "column", "table", "section"] = "figure",
     value: str | None = None,
     unit: str | None = None,
     subject: str | None = None,
@@ -139,14 +138,14 @@ def decide(
         )
 
 
-def _about(store: "Store", made: Decision) -> str:
+def _about(store: "Store", made: "Decision") -> str:
     from ..reports.decisions import described
 
     about = described(made, store.vocabulary(), {each.id: each for each in store.decisions.read()})
     return f"{made.action} ({about})"
 
 
-def _show_recorded(store: "Store", made: Decision) -> None:
+def _show_recorded(store: "Store", made: "Decision") -> None:
     from ..flows.workspace.learning import offer_of
     from ..reports.wording import counted_findings
 
@@ -157,7 +156,7 @@ def _show_recorded(store: "Store", made: Decision) -> None:
         say(f"To add {offer.text} to the workspace's vocabulary: specproof decide {made.id} learn")
 
 
-def _show_effects(store: "Store", draft: Decision) -> None:
+def _show_effects(store: "Store", draft: "Decision") -> None:
     from ..flows.workspace.effects import effects_of
     from ..reports.decisions import read_as
     from ..reports.wording import basis, counted

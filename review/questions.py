@@ -88,7 +88,7 @@ def _question(seed: Claim, region: Region, vocabulary: Vocabulary) -> Question:
     return Question(f"Is {place} {' or '.join(options)}?", seed, region, claims, guesses)
 
 
-def _guesses(claims: Sequence[Claim], region: Region, vocabulary: Vocabulary) -> list[Given]:
+def _guesses(claims: Sequence[Claim], region: Region, vocabulary: Vocabulary) -> Sequence[Given]:
     """The reader's, where they can hold for all of the claims."""
     votes: Counter[tuple[tuple[str, str], ...]] = Counter()
     for claim in claims:

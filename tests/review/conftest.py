@@ -1,11 +1,15 @@
 import shutil
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 from review_desk import visiting
 
 from specproof.flows.run import run_once
 from specproof.flows.workspace.demo import demo_store
 from specproof.store import Store
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="session")
@@ -32,3 +36,24 @@ def reader(pristine_demo):
     """For tests that write nothing."""
     with visiting(pristine_demo) as visitor:
         yield visitor
+
+
+@pytest.fixture(scope="module")
+def browser():
+    executable = next(filter(None, map(shutil.which, BROWSERS)), None)
+    if executable is None:
+        pytest.skip("no Chromium on the PATH; .ci/run installs it")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=executable)
+
+
+@pytest.fixture
+def page(browser):
+    """Fails a test on any script error, refused resource or message box."""
+    page, faults = browser.new_page(viewport={"width": 1300, "height": 800}), []
+    page.on("pageerror", faults.append)
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
+    yield page
+    page.close()
+    assert not faults

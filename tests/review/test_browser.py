@@ -1,37 +1,11 @@
 """The app as an analyst uses it, in real Chromium."""
 
-import shutil
 
-import pytest
 from commands import sheet, specproof
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from review_desk import visiting, workspace_of
 
 from specproof.flows.run import run_once
-
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    executable = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if executable is None:
-        pytest.skip("no Chromium on the PATH; .ci/run installs it")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=executable)
-
-
-@pytest.fixture
-def page(browser):
-    """Fails a test on any script error, refused resource or message box."""
-    page, faults = browser.new_page(viewport={"width": 1300, "height": 800}), []
-    page.on("pageerror", faults.append)
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-    yield page
-    page.close()
-    assert not faults
 
 
 def press(page, *keys):
@@ -90,6 +64,8 @@ def test_the_demo_is_triaged_by_keyboard_and_every_decision_holds_after_another_
     leave_by(page, "r")
     expect(page.locator("[name=value]")).to_be_focused()
     page.keyboard.type("10.05")
+    press(page, "Enter")
+    expect(page.locator("#editor [name=reason]")).to_be_focused()
     leave_by(page, "Enter")
     assert [fact[0] for fact in exported(demo, "compute:fp16")] == ["10.05"]
 
@@ -130,6 +106,50 @@ def test_escape_records_nothing_and_ticked_rows_are_decided_together(page, demo,
     assert [decision.target for decision in demo.decisions.read()] == [ids[0], ids[2]]
 
 
+def test_undo_takes_back_the_finding_that_is_shown_and_names_it(page, demo, visitor):
+    first, _, third = findings(demo)[:3]
+    visitor.decide("dismiss", first["id"])
+    page.goto(str(visitor.base_url.join("/?state=all")))
+    press(page, "j", "j")
+    decide(page, "c", "it is real")
+    expect(page.locator("#flash")).to_contain_text(third["summary"])
+    press(page, "k", "k", "u")
+    expect(page.locator("#ask .about")).to_contain_text(first["summary"])
+    leave_by(page, "Enter")
+    expect(page.locator("#flash")).to_contain_text(f"Undone: {first['summary']}")
+    assert [finding["id"] for finding in findings(demo, "--all") if finding["decision"]] == [third["id"]]
+
+
+def test_the_evidence_scrolls_by_key_and_nothing_is_decided_unseen(page, pristine_demo, reader):
+    page.set_viewport_size({"width": 950, "height": 500})
+    page.goto(str(reader.base_url))
+    expect(page.locator("#pane")).to_be_visible()
+    press(page, "PageDown")
+    assert page.locator("#pane").evaluate("pane => pane.scrollTop") > 100
+    page.set_viewport_size({"width": 400, "height": 700})
+    leave_by(page, "c")
+    assert page.url.endswith(f"/findings/{findings(pristine_demo)[0]['id']}")
+
+
+def test_a_label_selects_its_row_and_the_banner_offers_its_word(page, tmp_path):
+    store = workspace_of(
+        tmp_path, sheet(tmp_path / "a.md", "KT300", {"TDP": "700 W", "Kopplung": "900 GB/s"})
+    )
+    with visiting(store) as visitor:
+        page.goto(str(visitor.base_url.join(f"/documents/{store.results.documents()[0].id}")))
+        page.locator(".grid").get_by_text("KT300").click()
+        expect(page.locator(".selected")).to_have_text(["700 W", "900 GB/s"])
+        page.locator(".grid").get_by_text("Kopplung").click()
+        expect(page.locator(".selected")).to_have_text(["900 GB/s"])
+        page.get_by_label("What does it measure?").select_option("scale_up_bandwidth")
+        page.get_by_role("button", name="Preview").click()
+        expect(page.locator(".changes ins")).to_have_text("KT300 scale-up bandwidth")
+        leave_by(page, "Enter")
+        page.get_by_role("button", name="Add to the vocabulary").click()
+        expect(page.get_by_role("status")).to_contain_text("“kopplung” as a word for scale-up bandwidth")
+    assert "kopplung" in store.vocabulary().metrics["scale_up_bandwidth"].words
+
+
 def test_no_page_is_wider_than_a_phone(page, pristine_demo, reader):
     finding, claim = pristine_demo.results.findings().items[0], pristine_demo.results.claims().items[0]
     paths = ["/", f"/findings/{finding.id}", "/products", f"/products/{finding.subject_id}", "/sources"]
@@ -138,6 +158,7 @@ def test_no_page_is_wider_than_a_phone(page, pristine_demo, reader):
         f"/documents/{claim.evidence.document}",
         "/compare?product=MI455X&product=Rubin",
     ]
+    paths += ["/questions", "/decisions", "/merge?product=mi455x&other=Helios"]
     page.set_viewport_size({"width": 360, "height": 700})
     for address in [
         *(str(reader.base_url.join(path)) for path in paths),

@@ -1,7 +1,7 @@
 import pytest
 from bs4 import BeautifulSoup
 from commands import kite, sheet, wren
-from review_desk import rows, visiting, workspace_of
+from review_desk import rows, visiting, words, workspace_of
 
 from specproof.flows.run import run_once
 from specproof.flows.workspace.add import add_sources
@@ -15,7 +15,7 @@ def test_every_kind_of_link_leads_somewhere_and_nothing_comes_from_outside(reade
     waiting, kinds = ["/"], {}
     while waiting:
         address = waiting.pop()
-        response = reader.get(address)
+        response = reader.get(address, follow_redirects=True)
         assert response.status_code == 200, address
         if not response.headers["Content-Type"].startswith("text/html"):
             continue
@@ -141,21 +141,22 @@ def test_without_scripts_the_reason_is_asked_for_on_a_page(demo, visitor):
     assert demo.results.findings(ids=finding).items[0].decision.reason == "it is real"
 
 
-def test_a_refused_correction_keeps_what_was_typed(demo, visitor):
-    claim = demo.results.claims().items[0]
-    response = visitor.decide("correct", claim.id, value="12", unit="furlongs")
-    page = BeautifulSoup(response.text, "lxml")
-    assert response.status_code == 400
-    assert "furlongs" in page.select_one("[role=alert]").text
+def test_the_editor_works_without_scripts_and_a_refusal_keeps_what_was_typed(demo, visitor):
+    claim = next(c for c in demo.results.claims().items if c.text == "432 GB")
+    page = visitor.page(f"/claims/{claim.id}", preview="correct", value="12", unit="furlongs")
+    assert "furlongs" in page.select_one("#editor [role=alert]").text
     assert page.select_one("[name=value]")["value"] == "12"
+    page = visitor.page(f"/claims/{claim.id}", preview="correct", value="12")
+    assert words(page.select_one(".changes .value")) == "432 GB 12 GB"
     assert demo.decisions.read() == []
+    assert "432 GB → 12 GB" in words(visitor.submit(page.select_one("#editor form")).select_one("#flash"))
 
 
 def test_a_correction_comes_back_when_its_quote_changes(tmp_path):
     store = workspace_of(tmp_path, kite(tmp_path / "a.md"))
     claim = next(c for c in store.results.claims().items if c.metric == "memory_bandwidth")
     with visiting(store) as visitor:
-        visitor.decide("correct", claim.id, value="4.9", unit="TB/s")
+        visitor.decide("correct", claim.id, value="4.9")
         assert store.decisions.read()[0].given == {"value": "4.9"}
         for path in ("/products/kt300", f"/claims/{claim.id}"):
             assert "corrected by ada" in visitor.page(path).text
