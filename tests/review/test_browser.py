@@ -1,6 +1,5 @@
 """The app as an analyst uses it, in real Chromium."""
 
-
 from commands import sheet, specproof
 from playwright.sync_api import expect
 from review_desk import visiting, workspace_of
