@@ -16,6 +16,7 @@ from ...facts.errors import UsageError, WorkspaceError
 from ...facts.fetch import Version
 from ...facts.news import SourceHealth
 from ...facts.settings import calendar_date
+from ...facts.vocabulary import read_toml
 from ...store import Results, Store
 from .series import gather
 
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
 PACKAGE = Path(__file__).parents[2]
 ANALYSING_FILES = ("facts/**/*", "extractors/**/*", "rules/**/*", "flows/workspace/*")
 ATTEMPTS_WITHOUT_LOCK = 2
+
+_RULEBOOK: dict[str, "Rulebook"] = {}
 
 
 class Outcome(NamedTuple):
@@ -96,9 +99,16 @@ def trial(store: Store, decisions: Sequence[Decision]) -> Update:
 
 
 def rulebook(store: Store) -> "Rulebook":
+    """Compiling the rules costs more than analysing a change, so a process keeps the last that it made."""
     from ...rules import load_rules
 
-    return load_rules(store.vocabulary(), store.extension("rules.toml"))
+    vocabulary, extension = store.vocabulary(), store.extension("rules.toml")
+    key = digest(vocabulary.fingerprint, repr(extension and read_toml(extension)))
+    if (rules := _RULEBOOK.get(key)) is None:
+        rules = load_rules(vocabulary, extension)
+        _RULEBOOK.clear()
+        _RULEBOOK[key] = rules
+    return rules
 
 
 def _analyse(store: Store, until: str | None = None, further: Sequence[Decision] = ()) -> Outcome:
