@@ -1,12 +1,15 @@
 """Plays daily runs against a generated vendor, and sets what was reported against its true changes.
 
-python benchmarks/year.py [--seeds 20] [--first 1] [--days 365]
+python benchmarks/year.py [--seeds 20] [--first 1] [--days 365] [--tallies FILE]
+
+With --tallies, a seed's counts are kept in that file and not played again, so it can be run in pieces.
 
 The server's clone of the workspace runs every day and holds the webhook's address. An analyst's clone runs on
 some days. Both confirm findings, and now and then they pull from each other.
 """
 
 import argparse
+import json
 import random
 import re
 import sys
@@ -186,16 +189,21 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     for name, default in (("--seeds", 20), ("--first", 1), ("--days", 365)):
         parser.add_argument(name, type=int, default=default)
+    parser.add_argument("--tallies", type=Path)
     options, total = parser.parse_args(), Counter[str]()
+    tallies = json.loads(options.tallies.read_text()) if options.tallies and options.tallies.exists() else {}
     for seed in range(options.first, options.first + options.seeds):
-        with tempfile.TemporaryDirectory() as folder:
-            tally = simulate(seed, options.days, Path(folder))
-        print(
-            f"seed {seed}:", {name: tally[name] for name in FAULTS if tally[name]} or "no fault", flush=True
-        )
-        total.update(tally)
+        if (name := f"seed {seed}, {options.days} days") not in tallies:
+            start = time.process_time()
+            with tempfile.TemporaryDirectory() as folder:
+                tallies[name] = simulate(seed, options.days, Path(folder))
+            tallies[name]["CPU seconds, parsers aside"] = round(time.process_time() - start)
+            if options.tallies:
+                options.tallies.write_text(json.dumps(tallies))
+        faults = {fault: count for fault, count in tallies[name].items() if count and fault in FAULTS}
+        print(f"{name}:", faults or "no fault", flush=True)
+        total.update(tallies[name])
     print(*(f"{name:28}{count:10}" for name, count in total.items()), sep="\n")
-    print(f"{'CPU seconds, parsers aside':28}{time.process_time():10.0f}")
     return any(total[name] for name in FAULTS)
 
 
