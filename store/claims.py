@@ -115,9 +115,9 @@ class ClaimFiles:
             )
         return None
 
-    def keep(self, reader: str, key: str, extraction: Extraction) -> None:
+    def keep(self, reader: str, key: str, summary: Summary, extraction: Extraction) -> None:
         """On a full or read-only disk nothing is kept, and the document is read again when it is needed."""
-        lines = f"{Summary.of(extraction).model_dump_json()}\n{extraction.model_dump_json()}"
+        lines = f"{summary.model_dump_json()}\n{extraction.model_dump_json()}"
         with suppress(WorkspaceError):
             replace_file(self._folder / reader / key, lines.encode())
 

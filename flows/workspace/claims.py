@@ -101,8 +101,9 @@ class ClaimCache:
             extraction = self._executor.do("read", fetch.location, job)
             if before and before.document.error != extraction.document.error:
                 self._store.claims.renew()
-            self._store.claims.keep(self.reader, key, extraction)
             self.parsed.add(key)
-        self._summaries[key] = Summary.of(extraction)
+        self._summaries[key] = summary = Summary.of(extraction)
+        if content is not None:
+            self._store.claims.keep(self.reader, key, summary, extraction)
         self._located.pop((key, fetch.location), None)
         return extraction
