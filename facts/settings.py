@@ -142,9 +142,9 @@ class Settings(Model):
     @field_validator("sources")
     @classmethod
     def _ids_differ(cls, sources: tuple[Source, ...]) -> tuple[Source, ...]:
-        seen = set()
+        """What two clones have both added counts once."""
+        by_id: dict[str, Source] = {}
         for source in sources:
-            if source.id in seen:
-                raise ValueError(f"two sources have the id {source.id!r}")
-            seen.add(source.id)
-        return sources
+            if by_id.setdefault(source.id, source) != source:
+                raise ValueError(f"two sources have the id {source.id!r}; give one another, or remove it")
+        return tuple(by_id.values())

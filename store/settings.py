@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from ..facts.base import Model
+from ..facts.base import Model, digest
 from ..facts.errors import ConfigError
 from ..facts.limits import Limits
 from ..facts.settings import FORMAT, FetchSettings, NotifySettings, Settings, Source
@@ -56,18 +56,18 @@ def settings_text(path: Path) -> str:
 
 
 def source_table(source: Source) -> str:
-    """No line is like another source's, or git would merge two clones' additions into one table."""
+    """Each line bears the table's mark, or git would merge two clones' additions into one table."""
     import tomlkit
 
     fields = source.model_dump(exclude_defaults=True)
     fields |= {"location": source.location.written} if source.location.written else {}
-    label = "  # " + "".join(filter(str.isprintable, source.id))
+    label = f"  # {digest(fields)[:6]}"
     lines = [f"[[sources]]{label}"]
     for key, value in fields.items():
         if isinstance(value, dict):
             (table := tomlkit.inline_table()).update(value)
             value = table
-        lines.append(f"{key} = {tomlkit.item(value).as_string()}{'' if key in ('id', 'location') else label}")
+        lines.append(f"{key} = {tomlkit.item(value).as_string()}{label}")
     return "\n" + "\n".join(lines) + "\n"
 
 

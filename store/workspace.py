@@ -166,9 +166,10 @@ class Store:
 
         path = self.root / SETTINGS
         with self.lock():
-            position = [source.id for source in self.settings().sources].index(source_id)
             document: Any = tomlkit.parse(settings_text(path))
-            document["sources"][position].update(fields)
+            for table in document["sources"]:
+                if Source.model_validate(table.unwrap()).id == source_id:
+                    table.update(fields)
             replace_file(path, tomlkit.dumps(document).encode())
 
     def add_word(self, keys: Sequence[str], word: str, beside: Mapping[str, str]) -> None:

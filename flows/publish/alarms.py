@@ -16,6 +16,7 @@ from ...store import Store
 from ...store.notices import Board, Notice
 from ..workspace.clock import FEW_RUNS
 from .messages import finding_message
+from .notifications import is_left_to_another
 
 NOTE = "note"
 LONGEST_FLIP = timedelta(days=7)
@@ -45,8 +46,10 @@ def announce_findings(store: Store, board: Board, when: str) -> Announced:
         notices.append(Notice(when=when, event="raised", key=key, mark=mark, **message))
         is_told = change and (not is_owed or _told(board, change) == finding.figures[1].text)
         news += [] if is_told or finding.decision else [finding]
+    # A clone that runs now and then takes a flip for a reversal, and would have the sender tell of it.
+    judges_returns = not is_left_to_another(store)
     for key, each in changes.items():
-        if each.document not in unsettled:
+        if each.document not in unsettled and (judges_returns or _told(board, key) is None):
             notices += _change_notices(key, each, store, board, when)
     return Announced(news, notices, {*changes, *(f"finding:{finding.id}" for finding in findings)})
 

@@ -74,6 +74,12 @@ def _singly(service: "NotifyBase") -> Iterator[tuple[str, "NotifyBase"]]:
     yield address.partition("?")[0], service
 
 
+def is_left_to_another(store: Store) -> bool:
+    """Every address is a variable that this clone lacks."""
+    urls, secrets = store.settings().notify.urls, store.secrets()
+    return bool(urls) and all(any(name not in secrets for name in variables_in(url)) for url in urls)
+
+
 def deliver(store: Store) -> list[str]:
     """Send each owed message to each recipient that lacks it. Returns what went wrong, a line each."""
     urls = store.settings().notify.urls

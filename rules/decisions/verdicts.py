@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import NamedTuple
 
 from ...facts.decision import Decision
@@ -47,7 +48,7 @@ def apply_rulings(found: Sequence[Discrepancy], rulings: Sequence[Ruling], index
     effects, lost = [], dict[str, str | None]()
     for ruling in rulings:
         try:
-            effects.append(_acceptance(ruling, found, index) if ruling.accepted else _verdict(ruling, found))
+            effects.append((_acceptance if ruling.accepted else _verdict)(ruling, found, index))
         except Lost as error:
             lost[ruling.decision.id] = str(error)
     decisions, disagreements, standing, outcomes = weigh(effects, log)
@@ -109,9 +110,10 @@ def _ids(found: Discrepancy, ruling: Ruling) -> Iterator[str]:
         yield from (found.id_under((anchor.subject_id, anchor.metric, basis)) for basis in bases)
 
 
-def _verdict(ruling: Ruling, found: Sequence[Discrepancy]) -> Effect:
+def _verdict(ruling: Ruling, found: Sequence[Discrepancy], index: Index) -> Effect:
     target = ruling.decision.target
     fitting = [each for each in found if each.id == target] or [e for e in found if _has_figures(e, ruling)]
+    fitting = fitting or [each for each in found if _lies_within(each, ruling, index)]
     fitting = [each for each in fitting if not each.follows] or fitting
     if len(fitting) > 1:
         fitting = [each for each in fitting if target in _ids(each, ruling)] or fitting
@@ -154,6 +156,24 @@ def _is_same_pair(found: Discrepancy, ruling: Ruling) -> bool:
         is_versions = bool(found.occasion) and in_one_place
         return was.get("rule") == found.rule or not (is_versions or was.get("rule") == "changed")
     return False
+
+
+def _lies_within(found: Discrepancy, ruling: Ruling, index: Index) -> bool:
+    """It is the change that the reviewer saw, but versions that have turned up since tell better when."""
+    if not (found.kind == ruling.decision.matched.get("kind") == "revision" and len(ruling.anchors) > 1):
+        return False
+    first, last = (anchor.document for anchor in ruling.anchors[:2])
+    cited = {entry.document.id for entry in found.cited}
+    ends = [[n for n, document in enumerate(each) if document in (first, last)] for each in index.histories]
+    is_between = any(
+        (history[start], history[end]) == (first, last) and cited <= set(history[start : end + 1])
+        for history, places in zip(index.histories, ends, strict=True)
+        for start, end in pairwise(places)
+    )
+    is_same = [(e.metric, e.magnitude) for e in found.cited] == [
+        (ruling.metric, v) for v in ruling.values[:2]
+    ]
+    return is_between and is_same and any(e.claim.subject_id in ruling.products for e in found.cited)
 
 
 def _sides(found: Discrepancy) -> list[Sequence[Entry]]:

@@ -5,8 +5,9 @@ import time
 
 import pytest
 from commands import specproof
-from vendor_site import changes, commit_all, current, git, spec_page, workspace
+from vendor_site import changes, commit_all, current, edit_settings, git, spec_page, workspace
 
+from specproof.facts.errors import ConfigError
 from specproof.flows.run import run_once
 from specproof.flows.workspace import analyse
 from specproof.store import Store
@@ -96,6 +97,46 @@ def test_both_can_add_sources(site, clones):
     merged_both_ways(clones)
     for store in clones:
         assert {source.id: source for source in store.settings().sources} == added
+
+
+def test_what_both_add_counts_once_and_two_addresses_under_one_id_are_named(site, clones):
+    for store, names in zip(clones, ("bcd", "edb"), strict=True):
+        specproof("add", *(site.url(f"/{name}") for name in names), "-w", store.root)
+    merged_both_ways(clones)
+    specproof("add", site.url("/b"), "--trust", "less", "-w", clones[0].root)
+    trusts = {source.id: source.trust for source in clones[0].settings().sources}
+    assert trusts == {"s0": "full", "b": "less", "c": "full", "d": "full", "e": "full"}
+    for store in clones:
+        specproof("add", site.url(f"/{store.root.name}/specs"), "-w", store.root)
+    with pytest.raises(ConfigError, match="two sources have the id 'specs'"):
+        merged_both_ways(clones)
+
+
+def test_a_decision_follows_its_change_when_the_other_clone_saw_the_days_between(site, clones, time_machine):
+    for figures in ({"memory": "256 GB"}, {"bandwidth": "7.0 TB/s", "memory": "256 GB"}):
+        time_machine.move_to(time.time() + 3600)
+        site.serve("/a", spec_page(**{"bandwidth": "6.0 TB/s"} | figures))
+        run_once(clones[0])
+    news = sees(site, clones[1], "7.0", time_machine)
+    specproof("decide", news.revisions[0].id, "confirm", "--reason", "Seen", "-w", clones[1].root)
+    analysis = merged_both_ways(clones)
+    decided = [finding.metric for finding in analysis.findings if finding.decision]
+    assert (decided, analysis.stale_decisions) == (["memory_bandwidth"], ())
+
+
+def test_a_clone_that_sees_one_side_of_a_flip_has_the_sender_tell_of_no_reversal(site, clones, time_machine):
+    for store in clones:
+        edit_settings(store, f"json://{site.host}/hook", "$HOOK")
+    clones[0].add_secrets({"HOOK": f"json://{site.host}/hook"})
+    sees(site, clones[0], "7.0", time_machine)
+    merged_both_ways(clones)
+    for _ in range(3):
+        sees(site, clones[1], "6.0", time_machine)
+        sees(site, clones[0], "7.0", time_machine)
+    merged_both_ways(clones)
+    for _ in range(3):
+        sees(site, clones[0], "7.0", time_machine)
+    assert len(site.notifications) == 1
 
 
 def test_a_path_beside_the_workspace_moves_with_it(tmp_path):

@@ -66,7 +66,7 @@ def test_a_newer_format_is_refused(store):
         ('[[sources]]\nlocation = "a"\ndate = "June"', "line 3: sources.date: 'June' is not a date"),
         ('[[sources]]\nlocation = "a"\npattern = "("', "line 3: sources.pattern: not a regular expression"),
         ('[[sources]]\nid = "a"', "line 1: sources: a source needs a location"),
-        ('[[sources]]\nlocation = "a"\n[[sources]]\nlocation = "a"', "two sources have the id 'a'"),
+        ('[[sources]]\nlocation = "a"\n[[sources]]\nid = "a"\nlocation = "b"', "two sources have the id 'a'"),
         ('\n[notify]\nurls = "json://a"', "line 3: notify.urls: must be a list"),
         ("[fetch]\nretries = -1", "line 2: fetch.retries"),
         ("format = 1\n[fetch\n", "line 2"),
