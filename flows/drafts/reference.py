@@ -12,14 +12,17 @@ from pydantic import ValidationError
 from ...facts.claim import Subject
 from ...facts.errors import ConfigError, DocumentError, UsageError
 from ...facts.names import Names
+from ...facts.quantity import decimal_text
 from ...facts.vocabulary import Vocabulary, config_error
 from ...reports.export import ExportedFact
+from ...reports.records import USUAL_QUALIFIERS
 from ...store import Store
 from ...store.files import plain_errors
 from ..queries import exported
 from ..workspace import analyse
 
 HOW_TO_EXPORT = "write one with `specproof facts --status all -o facts.json`"
+CSV_COLUMNS = ("subject", "metric", "value", "unit", "status", *USUAL_QUALIFIERS)
 LINKS = ("family", "variant_of", "built_of", "provisional_for")
 
 Record = dict[str, Any]
@@ -55,7 +58,7 @@ def of_file(path: Path, vocabulary: Vocabulary) -> Reference:
         raise ConfigError(f"{path}: this is no facts file, as it has no {error}; {HOW_TO_EXPORT}") from None
     except (DocumentError, UsageError, ValueError, TypeError, AttributeError, csv.Error) as error:
         cause = str(error).partition("\n")[0]
-        raise ConfigError(f"{path}: this is no facts file ({cause}); {HOW_TO_EXPORT}") from None
+        raise ConfigError(f"{path}: it cannot be read as facts ({cause}); {HOW_TO_EXPORT}") from None
     if not records:
         raise ConfigError(f"{path}: it holds no fact; {HOW_TO_EXPORT}")
 
@@ -82,20 +85,31 @@ def _records(text: str, vocabulary: Vocabulary, names: Names) -> tuple[list[Reco
 
 def _csv_records(text: str, vocabulary: Vocabulary, names: Names) -> Iterator[Record]:
     delimiter = max(",;\t", key=text.partition("\n")[0].count)
-    for row in csv.DictReader(io.StringIO(text), delimiter=delimiter):
-        given = {name: cell for name, cell in row.items() if cell}
-        if not given:
-            continue
-        span = {name: given[name] for name in ("low", "bound", "approximate") if name in given}
-        qualifiers = {name: given.get(name, "unknown") for name in (*vocabulary.qualifiers, "per", "of")}
-        yield {
-            **given,
-            **vocabulary.quantity(row["value"], row["unit"], **span).quantity_fields(),
-            "subject_id": names.parse(row["subject"]).key,
-            "qualifiers": {name: value for name, value in qualifiers.items() if value != "unknown"},
-            "verified_by": given["verified_by"].split("; ") if "verified_by" in given else (),
-            "claims": (),
-        }
+    rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    header = [name.strip().lower() for name in next(rows)]
+    if missing := [name for name in CSV_COLUMNS if name not in header]:
+        raise ValueError(f"it is neither JSON nor a table with the column {missing[0]!r}")
+    for row in rows:
+        if given := {name: cell.strip() for name, cell in zip(header, row, strict=False) if cell.strip()}:
+            try:
+                yield _csv_record(given, vocabulary, names)
+            except UsageError as error:
+                raise ValueError(f"line {rows.line_num}: {error}") from None
+
+
+def _csv_record(given: dict[str, str], vocabulary: Vocabulary, names: Names) -> Record:
+    span = {name: given[name] for name in ("low", "bound", "approximate") if name in given}
+    qualifiers = {name: given.get(name, "unknown").lower() for name in (*vocabulary.qualifiers, "per", "of")}
+    quantity = vocabulary.quantity(given.get("value", ""), given.get("unit", ""), **span)
+    return {
+        **given,
+        **quantity.quantity_fields(),
+        "base_value": decimal_text(quantity.magnitude),
+        "subject_id": names.parse(given["subject"]).key,
+        "qualifiers": {name: value for name, value in qualifiers.items() if value != "unknown"},
+        "verified_by": given["verified_by"].split("; ") if "verified_by" in given else (),
+        "claims": (),
+    }
 
 
 def _known(record: Record, model: type[Subject | ExportedFact]) -> Record:

@@ -104,6 +104,14 @@ def test_another_file_is_refused_by_name(check, content):
     assert (outcome.status, outcome.err.startswith("specproof: facts.json: ")) == (2, True)
 
 
+def test_a_csv_of_facts_may_be_untidy_and_a_bad_cell_is_named(check, workspace):
+    header, *rows = specproof("facts", "-w", workspace, "--status", "all", "-f", "csv").out.splitlines()
+    Path("facts.csv").write_text("\n".join([header.upper().replace(",", ", "), "  ", *rows]))
+    assert verdicts(check("draft.md", "-f", "json", against="facts.csv")) == VERDICTS
+    Path("facts.csv").write_text("\n".join([header, rows[0].replace(",1.2,", ",n/a,")]))
+    assert "line 2: 'n/a'" in check("draft.md", against="facts.csv").err
+
+
 def test_an_empty_or_missing_workspace_passes_no_draft(check):
     specproof("init", "-w", "empty")
     assert [check("draft.md", against=each).status for each in ("empty", "missing", ".")] == [2, 2, 2]
