@@ -29,7 +29,7 @@ _LOOKALIKES = (
 """Many typefaces hardly tell O from 0, or I from l. The characters beside them do."""
 
 # Distances are in ems.
-_SAME_BASELINE = 0.25
+_SAME_BASELINE = 0.12
 _LEAST_RISE = 0.22
 _ROUGHNESS = 0.5
 _NARROWEST_SPACE = 0.18
