@@ -30,10 +30,11 @@ _Slot = tuple[int, int]
 def read_xlsx(content: bytes, limits: Limits) -> Document:
     _refuse_huge(content)
     book = load_workbook(io.BytesIO(content), data_only=True, rich_text=True, keep_links=False)
+    stream = load_workbook(io.BytesIO(content), data_only=True, read_only=True, keep_links=False)
     outline = Outline()
     has_decimals = False
     for sheet in book.worksheets:
-        if sheet.sheet_state == "visible" and (cells := _filled_cells(sheet)):
+        if sheet.sheet_state == "visible" and (cells := _filled_cells(sheet, stream[sheet.title])):
             _add(outline, sheet, cells)
             has_decimals |= any(isinstance(cell.value, float) for cell in cells.values())
     return outline.document("xlsx", decimal_sign="." if has_decimals else None)
@@ -63,10 +64,16 @@ def _add(outline: Outline, sheet: Worksheet, cells: dict[_Slot, Cell]) -> None:
     add_sheet(outline, _area(texts, *_hidden(sheet)), level=1 if outline.is_empty else 2, headers=headers)
 
 
-def _filled_cells(sheet: Worksheet) -> dict[_Slot, Cell]:
-    """`iter_rows` would fill in every slot up to the last one that has a style."""
-    stored: dict[_Slot, Cell] = vars(sheet)["_cells"]
-    return {slot: cell for slot, cell in stored.items() if cell.value is not None}
+def _filled_cells(sheet: Worksheet, stream: Any) -> dict[_Slot, Cell]:
+    """The sheet's own rows would get a cell for every slot up to the last one that has a style."""
+    stream.reset_dimensions()
+    slots = (
+        (y, x)
+        for y, row in enumerate(stream.values, 1)
+        for x, value in enumerate(row, 1)
+        if value is not None
+    )
+    return {slot: cell for slot in slots if isinstance(cell := sheet.cell(*slot), Cell)}
 
 
 def _hidden(sheet: Worksheet) -> tuple[set[int], set[int]]:

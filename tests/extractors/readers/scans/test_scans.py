@@ -77,7 +77,7 @@ def test_the_command_reads_a_folders_pictures_and_marks_their_figures(tmp_path):
     (tmp_path / "table.png").write_bytes(saved(picture(datasheet())))
     (tmp_path / "logo.png").write_bytes(saved(Image.new("RGB", (64, 64), "red")))
     outcome = specproof("extract", tmp_path, "--format", "html")
-    assert (outcome.status, outcome.out.count("<rect x=")) == (0, 9)
+    assert (outcome.status, outcome.out.count('<rect class="box"')) == (0, 9)
 
 
 @needs_ocr
