@@ -50,9 +50,8 @@ def run(
             with ExitStack() as starting:
                 starting.enter_context(prefect_api(store.cache, say))
                 result = _run_flow(store, dask)
-                server.push(
-                    starting.pop_all()
-                )  # It takes seconds to stop, which the result need not wait for.
+                # It takes seconds to stop, which the result need not wait for.
+                server.push(starting.pop_all())
         if chosen == "json":
             write(to_json(result), output)
         else:

@@ -2,9 +2,11 @@
 
 import copy
 import logging
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import closing
+from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from ...facts.address import HIDDEN, Address, Secrets, expanded, redacted_text, variables_in
@@ -32,7 +34,15 @@ class Recipient(NamedTuple):
     service: "NotifyBase"
 
     def send(self, text: Text) -> str | None:
-        """Returns why it failed."""
+        """Returns why it failed. Apprise only limits each silence, which a server can end with a byte."""
+        causes: SimpleQueue[str | None] = SimpleQueue()
+        threading.Thread(target=lambda: causes.put(self._send(text)), daemon=True).start()
+        try:
+            return causes.get(timeout=PATIENCE_SECONDS)
+        except Empty:
+            return f"no answer in {PATIENCE_SECONDS} seconds"
+
+    def _send(self, text: Text) -> str | None:
         from apprise import Apprise, LogCapture
 
         with LogCapture(level=logging.WARNING, fmt="%(message)s") as log:  # type: ignore[no-untyped-call]

@@ -10,6 +10,7 @@ import pytest
 from commands import specproof
 from vendor_site import Reply, spec_page, workspace
 
+from specproof.flows.publish import notifications
 from specproof.flows.publish.trouble import Trouble
 from specproof.flows.run import run_once
 
@@ -113,3 +114,18 @@ def test_a_run_that_cannot_work_notifies_once_an_outage(site, tmp_path, broken):
     assert (
         broken in site.notifications[0]["message"] and str(tmp_path) not in site.notifications[0]["message"]
     )
+
+
+def test_a_webhook_that_drips_for_ever_does_not_hold_the_run(site, tmp_path, monkeypatch):
+    def drip():
+        yield b"HTTP/1.1 200 OK\r\nX-Slow: "
+        while not has_ended.wait(0.05):
+            yield b"."
+
+    has_ended = threading.Event()
+    monkeypatch.setattr(notifications, "PATIENCE_SECONDS", 0.5)
+    site.serve("/hook", drip)
+    store = workspace(tmp_path, site.url("/gone"), settings=site.notify_settings)
+    (problem,) = run_once(store).undelivered
+    has_ended.set()
+    assert "no answer in 0.5 seconds" in problem
