@@ -45,6 +45,8 @@ class Fetch(Model):
     """When a web archive fetched it."""
     charset: str | None = None
     """The one that the server declared, without which the snapshot could not be read again."""
+    gap: Message | None = None
+    """What the browser had to draw the page without."""
     corrects: str | None = None
     """The time that the fast clock showed."""
     order: int | None = None

@@ -18,7 +18,7 @@ import httpx
 from ..facts.errors import DocumentError
 from .addresses import web_address
 from .connection import Answer, Request
-from .fetching import Fetcher
+from .fetching import PASSING_STATUSES, Fetcher, Forbidden
 from .files import too_large
 from .manners import user_agent
 from .walls import parse_html
@@ -37,13 +37,15 @@ NO_NETWORK = (
 )
 LOADED_TYPES = ("script", "stylesheet", "xhr", "fetch")
 OWN_HEADERS = ("accept-encoding", "connection", "content-length", "cookie", "host", "user-agent")
+HTML_HEADERS = {"content-type": "text/html; charset=utf-8"}
 MOST_REQUESTS = 300
-MOST_CLICKS = 60
+MOST_CLICKS = 150
 QUIET_SECONDS = 0.25
 FIRST_QUIET_SECONDS = 1.0
 LONGEST_STIR_SECONDS = 3.0
 """A page that is never still, such as one with a carousel or a ticker, is taken as it is after this long."""
 CLOSE_SECONDS = 10
+LONGEST_ADDRESS = 200
 MISSING_EXTRA = "a source with `browser` needs an extra: pip install 'specproof[browser]'"
 
 
@@ -58,9 +60,8 @@ class Browser:
 
     def render(self, answer: Answer) -> Answer:
         """The page as its scripts leave it, with tabs and accordions open. Any other document as it is."""
-        if parse_html(answer.content) is None or "xml" in answer.headers.get("content-type", "").replace(
-            "xhtml+xml", ""
-        ):
+        is_xml = "xml" in answer.headers.get("content-type", "").replace("xhtml+xml", "")
+        if is_xml or parse_html(answer.content) is None:
             return answer
         try:
             from playwright.async_api import Error
@@ -68,20 +69,18 @@ class Browser:
             raise DocumentError(MISSING_EXTRA) from None
         seconds = self._fetcher.settings.total_seconds
         try:
-            content = self._loop.run(asyncio.wait_for(self._render(answer), seconds))
+            drawn = self._loop.run(asyncio.wait_for(self._render(answer), seconds))
         except TimeoutError:
             raise DocumentError(
                 f"drawing the page took over {seconds:g} seconds (setting fetch.total_seconds)"
             ) from None
         except Error as error:
             raise DocumentError(f"the browser failed: {error.message.splitlines()[0]}") from None
-        if len(content) > self._fetcher.limits.max_bytes:
+        if len(drawn.content) > self._fetcher.limits.max_bytes:
             raise too_large(self._fetcher.limits)
-        return replace(
-            answer, content=content, headers=httpx.Headers({"content-type": "text/html; charset=utf-8"})
-        )
+        return drawn
 
-    async def _render(self, answer: Answer) -> bytes:
+    async def _render(self, answer: Answer) -> Answer:
         context = await (await self._started()).new_context(
             user_agent=user_agent(self._fetcher.settings.contact),
             viewport={"width": 1400, "height": 1000},
@@ -140,8 +139,9 @@ class _Tab:
         self._requests = self._pending = self._bytes = 0
         self._is_loaded = self._is_stopped = False
         self._failure: DocumentError | None = None
+        self._gap: str | None = None
 
-    async def draw(self, context: "async_api.BrowserContext") -> bytes:
+    async def draw(self, context: "async_api.BrowserContext") -> Answer:
         await context.route("**/*", self._serve)
         await context.route_web_socket("**/*", lambda socket: None)
         await context.add_init_script(path=Path(__file__).with_name("unfold.js"))
@@ -150,14 +150,14 @@ class _Tab:
         await self._settle(page, FIRST_QUIET_SECONDS)
         await page.evaluate("specproofUnfold.scroll()")
         await self._settle(page)
-        for _ in range(MOST_CLICKS):
-            if not await page.evaluate("specproofUnfold.clickNext()"):
-                break
+        while not (drawn := await page.evaluate("specproofUnfold.step", MOST_CLICKS)):
             await self._settle(page)
-        html: str = await page.evaluate("specproofUnfold.html()")
         if self._failure:
             raise self._failure
-        return html.encode(errors="replace")
+        if not drawn["is_whole"]:
+            self._gap = self._gap or f"the page has over {MOST_CLICKS} tabs and accordions"
+        content = str(drawn["html"]).encode(errors="replace")
+        return replace(self._answer, content=content, headers=httpx.Headers(HTML_HEADERS), gap=self._gap)
 
     async def stop(self) -> None:
         """Waits for the request under way, since the fetcher serves one thread at a time."""
@@ -202,6 +202,8 @@ class _Tab:
             return None
         self._requests += 1
         async with self._turn:
+            if self._requests > MOST_REQUESTS:
+                self._gap = f"the page makes over {MOST_REQUESTS} requests"
             if self._is_stopped or self._failure or self._requests > MOST_REQUESTS:
                 return None
             return await asyncio.to_thread(
@@ -209,19 +211,32 @@ class _Tab:
             )
 
     def _load(self, address: str, headers: dict[str, str], method: str, body: bytes | None) -> Answer | None:
-        """Pages get by without much of what they ask for. One that does not will lack its figures."""
+        """Pages get by without much of what they ask for, so a failure is only noted."""
         limits = self._fetcher.limits
         passed = {name: value for name, value in headers.items() if name not in OWN_HEADERS}
         try:
             answer = self._fetcher.follow(
                 Request(web_address(address), self._answer.url, passed, method, body)
             )
+        except Forbidden:
+            return None
         except DocumentError as error:
             self._failure = error if str(error) == str(too_large(limits)) else None
+            self._note_gap(address, str(error))
             return None
+        if answer.status in PASSING_STATUSES or (self._is_own(address) and answer.status >= 400):
+            self._note_gap(address, answer.refusal)
         self._bytes += len(answer.content)
         self._failure = too_large(limits) if self._bytes > limits.max_bytes else None
         return None if self._failure or 300 <= answer.status < 400 else answer
+
+    def _is_own(self, address: str) -> bool:
+        return address.startswith(str(self._answer.url.join("/")))
+
+    def _note_gap(self, address: str, cause: str) -> None:
+        """The site's own request is likelier to hold figures than a tracker's."""
+        if self._gap is None or self._is_own(address):
+            self._gap = f"{address.partition('?')[0][:LONGEST_ADDRESS]} did not load ({cause})"
 
 
 def _is_for_browser(header: str) -> bool:

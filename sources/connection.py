@@ -39,6 +39,8 @@ class Answer:
     status: int
     headers: httpx.Headers
     content: bytes
+    gap: str | None = None
+    """What a page in the browser had to do without."""
 
     @property
     def is_unchanged(self) -> bool:

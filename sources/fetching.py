@@ -30,6 +30,10 @@ REDIRECT_STATUSES = frozenset({301, 302, 303, 307, 308})
 _FRONT_PAGE = re.compile(r"(?:/[a-z]{2}(?:[-_][a-z]{2})?){0,2}(?:/(?:index|home|default)(?:\.\w+)?)?/?", re.I)
 
 
+class Forbidden(DocumentError):
+    """By robots.txt."""
+
+
 def validators_of(answer: Answer) -> dict[str, str | None]:
     """For a `Visit`. They hold for the address that gave them, and for no other that we are sent to."""
     headers = answer.headers
@@ -141,7 +145,7 @@ class Fetcher:
         if isinstance(robots := self._robots[site], str):
             raise DocumentError(robots)
         if not robots.can_fetch(str(url), AGENT):
-            raise DocumentError("robots.txt forbids it; save the page from a browser and add that copy")
+            raise Forbidden("robots.txt forbids it; save the page from a browser and add that copy")
         asked = min(robots.crawl_delay(AGENT) or 0, self.settings.max_wait_seconds)
         return max(self._delay(url), asked)
 

@@ -22,6 +22,7 @@ class Sighting:
     date: str | None = None
     commit: str | None = None
     capture: str | None = None
+    gap: str | None = None
     stand_in: Fetch | None = None
     """A held document with the same figures, in whose favour these bytes are dropped."""
 

@@ -59,7 +59,8 @@ class WebPoll:
         answer = self._fetcher.get(link.secret or link.address, asked, parent.base if parent else None)
         if last and answer.is_unchanged:
             return seen_again(link.address, last)
-        return read(link, self._render(answer) if self._render else answer, last)
+        answer = self._render(answer) if self._render else answer
+        return replace(read(link, answer, last), gap=answer.gap and self._hide(answer.gap))
 
     def _details(self, answer: Answer, **links: Sequence[Link]) -> dict[str, Any]:
         """A link's secret is not kept, so a page with such a link must be read anew each time."""

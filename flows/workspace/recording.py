@@ -181,6 +181,7 @@ class Recorder:
             last_answer=last.good if last else None,
             commit=sighting.commit,
             capture=sighting.capture,
+            gap=sighting.gap,
             charset=held.charset if is_document else None,
         )
 
@@ -196,6 +197,8 @@ def _is_change(line: Fetch, trail: Trail | None) -> bool:
         line.outcome,
         line.error,
     ):
+        return True
+    if last.gap and not line.gap:  # What it lacks is then the vendor's doing.
         return True
     newest = trail.entries[-1].fetch if trail.entries else last
     return line.outcome == "document" and (newest.sha256, newest.charset) != (line.sha256, line.charset)

@@ -40,7 +40,14 @@ def screen(trail: Trail, read: Read) -> Screened:
             continue
         if last and last.fetch.origin != fetch.origin and _is_another_work(read(last.fetch), summary):
             screened.versions, last = [], None
-        if fetch.sha256 not in known and (doubt := _doubt(entry, last, reference, read)):
+        if fetch.sha256 in known:
+            doubt = None
+        elif fetch.capture:
+            before = (read(each.fetch) for each in screened.versions[-1:])
+            doubt = _capture_doubt(summary, next(before, None), reference)
+        else:
+            doubt = _doubt(entry, last, read)
+        if doubt:
             screened.withheld[fetch.sha256] = doubt
             continue
         known.add(fetch.sha256)
@@ -51,18 +58,28 @@ def screen(trail: Trail, read: Read) -> Screened:
     return screened
 
 
-def _doubt(entry: Entry, last: Entry | None, reference: Summary, read: Read) -> str | None:
+def _capture_doubt(capture: Summary, before: Summary | None, reference: Summary) -> str | None:
+    """A page may have begun with few figures. Later, it has most of those before it, or of today's."""
+    is_related = reference.figures_kept_in(capture) >= min(FEWEST_CAPTURED_FIGURES, reference.figures)
+    is_whole = before is None or any(_keeps_most(each, capture) for each in (before, reference))
+    return None if is_related and is_whole else "the capture is of another page"
+
+
+def _keeps_most(before: Summary, after: Summary) -> bool:
+    return before.figures_kept_in(after) * 2 >= before.figures
+
+
+def _doubt(entry: Entry, last: Entry | None, read: Read) -> str | None:
     """A commit, a filed copy and a new address are someone's choice. A site's answer is not."""
     fetch, summary = entry.fetch, read(entry.fetch)
     if not summary.claims:
         return NO_FIGURES
-    if fetch.capture:
-        is_related = reference.figures_kept_in(summary) >= min(FEWEST_CAPTURED_FIGURES, reference.figures)
-        return None if is_related else "the capture is of another page"
     if last is None or fetch.commit or fetch.copy_of or last.fetch.origin != fetch.origin:
         return None
     before = read(last.fetch)
-    if (kept := before.figures_kept_in(summary)) * 2 >= before.figures:
+    if (kept := before.figures_kept_in(summary)) < before.figures and fetch.gap:
+        return f"the page gives only {kept} of its {before.figures} figures, and {fetch.gap}"
+    if _keeps_most(before, summary):
         return None
     if kept:
         return f"the document gives only {kept} of its {before.figures} figures (an error page, or scripts?)"

@@ -43,6 +43,10 @@ def page(value, token=""):
     return spec_page(bandwidth=f"{value} TB/s", extra=f"<a href='/more'>More</a><!-- {token} -->")
 
 
+LONG = page("4.8").replace("</table>", "<tr><td>L2 cache<td>64 MB<tr><td>Boost clock<td>2.1 GHz</table>")
+TWO_BANNERS = "<h1>Oops</h1><p>The ZX900 has 80 GB of memory and a memory bandwidth of 2.0 TB/s.</p>"
+
+
 @pytest.fixture(scope="module")
 def vendor():
     with Site() as site:
@@ -63,6 +67,10 @@ def archive(vendor, tmp_path_factory):
         record(address, "2024-06-05", "", "302 Found", f"Location: {vendor.url('/other')}"),
         record(vendor.url("/other"), "2024-06-05", page("0.2")),
         record(address, "2024-07-05", page("5.2")),
+        *(
+            record(vendor.url("/long"), f"2024-0{month}-05", body)
+            for month, body in enumerate((LONG, TWO_BANNERS, LONG), 1)
+        ),
         *(
             record(vendor.url("/daily"), f"2024-{m:02}-{d:02}", page(f"{m}.5"))
             for m in range(1, 7)
@@ -130,6 +138,12 @@ def test_many_captures_are_sampled_and_a_page_that_is_gone_still_has_its_history
     assert "HTTP 404" in run_once(store).news.failing[0].error
     assert sum(bool(line.capture) for line in store.fetches.read()) == 12
     assert changes(store) == [(f"{month}.5", f"{month + 1}.5") for month in range(1, 6)]
+
+
+@needs_pywb
+def test_a_capture_that_has_lost_most_figures_is_no_version(vendor, archive, tmp_path):
+    store = with_history(tmp_path, vendor.serve("/long", LONG.replace("4.8", "6.1")), archive)
+    assert (run_once(store).news.failing, changes(store)) == ((), [("4.8", "6.1")])
 
 
 @needs_pywb

@@ -11,7 +11,7 @@ from vendor_site import Reply, changes, current, spec_pdf, workspace
 
 from specproof.facts.errors import DocumentError
 from specproof.facts.limits import Limits
-from specproof.facts.settings import FetchSettings
+from specproof.facts.settings import FetchSettings, Source
 from specproof.flows.run import run_once
 from specproof.sources.addresses import Guard
 from specproof.sources.browser import PROGRAMS, Browser
@@ -81,6 +81,42 @@ def test_a_shell_names_the_remedy_and_is_then_read_with_its_tabs_and_accordions_
     run_once(store)
     assert (changes(store), current(store)) == ([("4.8", "5.2")], ["5.2", "9.6"])
     assert b"<script" not in store.snapshot(store.fetches.read()[-1].sha256)
+
+
+NESTED = """
+const rows = async name => (await fetch(`/api/${name}`)).text();
+async function draw(tab, open, more) {
+  const fold = async name => `<h2><button aria-expanded=${name === open}
+    onclick="draw('${tab}', '${name}', ${more})">${name}</button></h2>
+    ${name === open ? `<div>${await rows(tab + name)}</div>` : ''}`;
+  root.innerHTML = `<h1>Accelerators</h1><div role=tablist>${['ZX900', 'ZX950'].map(name =>
+      `<button role=tab onclick="draw('${name}', '', ${more})">${name}</button>`).join('')}</div>
+    <div role=tabpanel>${await fold('Memory')}${await fold('Power')}</div><h2>QR70</h2>
+    ${more ? await rows('More') : `<button onclick="draw('${tab}', '', true)">Show all specs</button>`}`;
+}
+draw('ZX900', '', false);
+"""
+
+
+def test_accordions_within_tabs_are_read_and_a_request_that_fails_withdraws_nothing(site, tmp_path):
+    rows = {
+        "ZX900Memory": ("Memory capacity", "192 GB"),
+        "ZX900Power": ("Maximum power", "700 W"),
+        "ZX950Memory": ("Memory capacity", "288 GB"),
+        "ZX950Power": ("Maximum power", "900 W"),
+        "More": ("Memory capacity", "96 GB"),
+    }
+    site.pages = {f"/api/{at}": "<table><tr><td>{}<td>{}</table>".format(*row) for at, row in rows.items()}
+    store = workspace(tmp_path, Source(location=site.serve("/family", shell(NESTED)), browser=True))
+    run_once(store)
+    facts = store.results.facts().items
+    assert sorted((fact.subject, fact.text) for fact in facts) == sorted(
+        ("QR70" if at == "More" else at[:5], figure) for at, (_, figure) in rows.items()
+    )
+    site.serve("/api/ZX950Power", Reply(status=503))
+    (source,) = run_once(store).news.failing
+    assert "4 of its 5 figures" in source.error and "ZX950Power did not load (HTTP 503" in source.error
+    assert store.results.facts().items == facts
 
 
 def test_robots_txt_holds_for_what_a_page_loads_and_the_browser_has_no_network_of_its_own(site):
