@@ -26,6 +26,7 @@ from run_process import start_run
 from vendor_site import Site, commit_all, git, workspace
 from year_site import CALM_DAYS, Change, Vendor, text_of
 
+from specproof.facts.fetch import now
 from specproof.facts.finding import Finding
 from specproof.flows.run import run_once
 from specproof.flows.workspace import analyse
@@ -102,11 +103,13 @@ class Year:
 
     def _has_the_facts(self) -> bool:
         facts = analyse.current(self._server).facts().items
-        held = sorted((fact.subject, fact.text) for fact in facts if fact.status != "superseded")
-        shown = (
+        held = Counter((fact.subject, fact.text) for fact in facts if fact.status != "superseded")
+        shown = Counter(
             (each.name, text_of(*figure)) for each in self._vendor.products for figure in each.shown.items()
         )
-        return held == sorted(shown)
+        if held != shown:
+            print(f"  {now()[:10]}: lacks {list(shown - held)}, has {list(held - shown)}")
+        return held == shown
 
     def _confirm_one(self, store: Store) -> None:
         for finding in analyse.current(store).findings(state="open", kind="revision").items:
