@@ -73,8 +73,26 @@ def stamp(log: Sequence[Fetch], readings: Sequence[str]) -> Stamp:
     ahead = {when for when in times if when > limit}
     usual = median_low(readings) if len(readings) > 1 else EARLIEST
     if limit < usual or len(ahead) > max(FEW_RUNS, len(times) - len(ahead)):
-        return Stamp(max([present, *times, *[usual] * (len(readings) > 1)]), [])
+        return Stamp(max(present, *times, _expected(readings) if limit < usual else usual), [])
     when = max([present, *(times - ahead)])
     wrong = sorted({line.when for line, time in _corrected(log) if time > limit}) if ahead else []
-    place = {"source": "", "origin": "", "location": "", "when": when, "outcome": "clock"}
+    # The wrong run fell between our last good one and this. Another clone's lines may lie on either side.
+    since = max((each for each in readings if each <= when), default=when)
+    likeliest = max([_beyond(since, when, -0.5), *(times - ahead)])
+    place = {"source": "", "origin": "", "location": "", "when": likeliest, "outcome": "clock"}
     return Stamp(when, [Fetch.model_validate(place | {"corrects": each}) for each in wrong])
+
+
+def _expected(readings: Sequence[str]) -> str:
+    """When this run was due, if the last ones came at a steady pace."""
+    if len(readings) < FEW_RUNS:
+        return median_low(readings)
+    first, second, last = readings[-FEW_RUNS:]
+    is_steady = _beyond(first, second, 0.5) <= last <= _beyond(first, second, 2) and first < second
+    return _beyond(first, last, 0.5) if is_steady else median_low(readings)
+
+
+def _beyond(start: str, end: str, share: float) -> str:
+    """The end, moved on by a share of the time since the start."""
+    one, other = datetime.fromisoformat(start), datetime.fromisoformat(end)
+    return (other + (other - one) * share).strftime(TIME)

@@ -11,6 +11,8 @@ from ...store.claims import MISSING_SNAPSHOT
 from .screening import Read, Screened
 from .trails import Entry, Trail
 
+SCRIPTS_HINT = "; if scripts draw its figures, watch it with `add ADDRESS --browser`"
+
 IsHeld = Callable[[str | None], bool]
 
 
@@ -43,6 +45,8 @@ def health_of(source: Source, documents: Sequence[Screened], read: Read, is_held
         error += f" (and {len(faults) - 1} more)" if len(faults) > 1 else ""
     elif not claims:
         status, error = "empty", "has never given a claim"
+        if source.location.is_web and own.versions and not (source.browser or source.path):
+            error += "" if read(own.versions[-1].fetch).document.pages else SCRIPTS_HINT
     return SourceHealth(
         id=source.id,
         location=source.origin,

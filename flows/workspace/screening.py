@@ -8,6 +8,7 @@ from ...store.claims import MISSING_SNAPSHOT, Summary
 from .trails import Entry, Trail
 
 NO_FIGURES = "the document no longer gives any figure (a wall, an error page or a withdrawn product?)"
+ERROR_OR_SCRIPTS = "an error page, or scripts that need `add ADDRESS --browser`?"
 FEWEST_CAPTURED_FIGURES = 2
 """An archived error page may carry one, in a banner."""
 
@@ -21,6 +22,8 @@ class Screened:
     """Oldest first. One whose snapshot is lost stays between its neighbours, which are then not compared."""
     withheld: dict[str | None, str] = field(default_factory=dict)
     """By snapshot, why it is no version until a user accepts it."""
+    passed: list[Entry] = field(default_factory=list)
+    """The versions, with each time that one was seen again."""
 
 
 def screen(trail: Trail, read: Read) -> Screened:
@@ -28,7 +31,7 @@ def screen(trail: Trail, read: Read) -> Screened:
     readable = [entry for entry in trail.entries if read(entry.fetch).document.error is None]
     stating = [entry for entry in readable if read(entry.fetch).claims]
     if not stating:
-        return Screened(trail, readable[-1:])
+        return Screened(trail, readable[-1:], passed=readable[-1:])
     live = next((entry for entry in stating if not entry.fetch.capture), None)
     reference = read((live or max(stating, key=lambda entry: read(entry.fetch).claims)).fetch)
     known = set(trail.accepted)
@@ -36,14 +39,14 @@ def screen(trail: Trail, read: Read) -> Screened:
     for entry in trail.entries:
         fetch, summary = entry.fetch, read(entry.fetch)
         if summary.document.error:
-            screened.versions += [entry] if summary.document.error == MISSING_SNAPSHOT else []
+            screened.passed += [entry] if summary.document.error == MISSING_SNAPSHOT else []
             continue
         if last and last.fetch.origin != fetch.origin and _is_another_work(read(last.fetch), summary):
-            screened.versions, last = [], None
+            screened.passed, last = [], None
         if fetch.sha256 in known:
             doubt = None
         elif fetch.capture:
-            before = (read(each.fetch) for each in screened.versions[-1:])
+            before = (read(each.fetch) for each in screened.passed[-1:])
             doubt = _capture_doubt(summary, next(before, None), reference)
         else:
             doubt = _doubt(entry, last, read)
@@ -52,9 +55,9 @@ def screen(trail: Trail, read: Read) -> Screened:
             continue
         known.add(fetch.sha256)
         screened.withheld.pop(fetch.sha256, None)
-        screened.versions.append(entry)
+        screened.passed.append(entry)
         last = last if fetch.is_filed else entry
-    screened.versions = _distinct(screened.versions, read)
+    screened.versions = distinct(screened.passed, read)
     return screened
 
 
@@ -82,7 +85,7 @@ def _doubt(entry: Entry, last: Entry | None, read: Read) -> str | None:
     if _keeps_most(before, summary):
         return None
     if kept:
-        return f"the document gives only {kept} of its {before.figures} figures (an error page, or scripts?)"
+        return f"the document gives only {kept} of its {before.figures} figures ({ERROR_OR_SCRIPTS})"
     return f"the document no longer speaks of {before.main_product} (a redirect, or an error page?)"
 
 
@@ -92,19 +95,19 @@ def _is_another_work(before: Summary, after: Summary) -> bool:
     return bool(after.claims) and (len(publishers) > 1 or not before.figures_kept_in(after))
 
 
-def _distinct(versions: list[Entry], read: Read) -> list[Entry]:
+def distinct(versions: list[Entry], read: Read) -> list[Entry]:
     """Two clones each keep a snapshot of one change, and the first stands for both. No gap ends the list."""
-    distinct: list[Entry] = []
+    kept: list[Entry] = []
     firsts: dict[str, Fetch] = {}
     for entry in versions:
         first = firsts.setdefault(shows := read(entry.fetch).shows, entry.fetch)
         if entry.fetch.order is not None:  # A decision of format 1 may cite any of its snapshots.
-            if distinct and read(distinct[-1].fetch).shows == shows:
+            if kept and read(kept[-1].fetch).shows == shows:
                 continue
             entry = entry._replace(
                 fetch=entry.fetch.model_copy(update={"sha256": first.sha256, "charset": first.charset})
             )
-        if not distinct or distinct[-1].fetch.sha256 != entry.fetch.sha256:
-            distinct.append(entry)
-    readable = [index for index, entry in enumerate(distinct) if not read(entry.fetch).document.error]
-    return distinct[readable[0] : readable[-1] + 1] if readable else []
+        if not kept or kept[-1].fetch.sha256 != entry.fetch.sha256:
+            kept.append(entry)
+    readable = [index for index, entry in enumerate(kept) if not read(entry.fetch).document.error]
+    return kept[readable[0] : readable[-1] + 1] if readable else []

@@ -9,7 +9,7 @@ from ...facts.address import is_address
 from ...facts.extraction import DocumentInfo
 from ...facts.fetch import DatedBy, Fetch, Version
 from .renames import with_renames
-from .screening import Read, Screened
+from .screening import Read, Screened, distinct
 from .trails import Entry, Trail
 
 
@@ -48,12 +48,9 @@ def editions_of(documents: Iterable[Screened], read: Read) -> dict[str, list[Edi
 def _member(locations: Sequence[Screened], read: Read) -> Member:
     trail, versions = locations[-1].trail, locations[-1].versions
     if len(locations) > 1:
-        held = [(each, {entry.fetch.sha256 for entry in each.versions}) for each in locations]
-        entries = (entry for each, good in held for entry in each.trail.entries if entry.fetch.sha256 in good)
-        ordered = sorted(
-            entries, key=lambda entry: (entry.moment if entry.fetch.is_filed else "~", entry.line)
-        )
-        versions = [next(same) for _, same in groupby(ordered, key=lambda entry: read(entry.fetch).shows)]
+        entries = [entry for each in locations for entry in each.passed]
+        entries.sort(key=lambda entry: (entry.moment if entry.fetch.is_filed else "~", entry.line))
+        versions = distinct(entries, read)
     return Member(locations[0].trail.name, trail, versions)
 
 

@@ -139,6 +139,25 @@ def test_a_clone_that_sees_one_side_of_a_flip_has_the_sender_tell_of_no_reversal
     assert len(site.notifications) == 1
 
 
+def test_a_renamed_file_can_go_back_to_a_version_that_the_other_clone_kept(site, clones, time_machine):
+    def offers(store, name, value):
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        (folder / name).write_text(spec_page("QR70", f"{value} TB/s", extra=f"<!-- {time.time()} -->"))
+        sees(site, store, "6.0", time_machine)
+
+    (folder := clones[0].root.parent / "sheets").mkdir()
+    specproof("add", folder, "-w", clones[0].root)
+    offers(clones[0], "a.html", "1.1")
+    merged_both_ways(clones)
+    for store in clones:
+        offers(store, "b.html", "2.2")
+    offers(clones[1], "b.html", "3.3")
+    offers(clones[1], "b.html", "2.2")
+    merged_both_ways(clones)
+    assert current(clones[0]) == ["2.2", "6.0"]
+
+
 def test_a_path_beside_the_workspace_moves_with_it(tmp_path):
     (folder := tmp_path / "here" / "sheets").mkdir(parents=True)
     (folder / "zx.html").write_text(spec_page())

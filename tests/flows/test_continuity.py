@@ -107,7 +107,7 @@ def test_history_goes_with_the_address_when_two_sources_trade_ids(site, tmp_path
 @pytest.mark.parametrize("error", [3000 * DAY, 5 * DAY, -5 * DAY, -3000 * DAY])
 @pytest.mark.parametrize("wrong_run", [1, 3])
 def test_one_run_with_a_wrong_clock_misdates_nothing_else(site, tmp_path, time_machine, error, wrong_run):
-    store, start, days = workspace(tmp_path, site.url("/a")), time.time() + 10 * DAY, []
+    store, start, days = workspace(tmp_path, site.url("/a")), (time.time() // DAY + 10.5) * DAY, []
     values = ["4.1", "4.2", "4.3", "4.4", "4.5", "4.6"]
     for number, value in enumerate(values):
         days.append(time.strftime("%Y-%m-%d", time.gmtime(start + number * DAY)))
@@ -116,11 +116,10 @@ def test_one_run_with_a_wrong_clock_misdates_nothing_else(site, tmp_path, time_m
     assert changes(store) == list(pairwise(values))
     dates = [version.date for version in store.results.versions()]
     assert dates == sorted(dates) and dates[wrong_run + 1 :] == days[wrong_run + 1 :]
-    if (error, wrong_run) != (
-        -5 * DAY,
-        1,
-    ):  # After one run alone, nothing tells which of two clocks is right.
+    # After one run alone, nothing tells which of two clocks is right.
+    if (error, wrong_run) != (-5 * DAY, 1):
         assert dates[:wrong_run] == days[:wrong_run] and dates[wrong_run] >= days[0]
+    assert wrong_run == 1 or dates == days
 
 
 def test_a_page_that_flips_is_one_finding_one_message_and_two_snapshots(site, tmp_path):

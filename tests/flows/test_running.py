@@ -8,6 +8,7 @@ from specproof import extractors
 from specproof.flows.processes import parsing
 from specproof.flows.run import run_once
 from specproof.flows.workspace import analyse
+from specproof.flows.workspace.health import SCRIPTS_HINT
 from specproof.reports import html, markdown
 
 
@@ -77,7 +78,7 @@ def test_a_failure_keeps_the_last_good_version_and_stops_no_other_source(site, t
 def test_a_source_that_has_never_given_a_claim_is_flagged(site, tmp_path):
     store = workspace(tmp_path, site.serve("/about", "# About us\n\nWe make chips."))
     assert [(row.status, row.error) for row in run_once(store).news.failing] == [
-        ("empty", "has never given a claim")
+        ("empty", f"has never given a claim{SCRIPTS_HINT}")
     ]
 
 
