@@ -1,61 +1,81 @@
-"""Readings to claims, each with its quote and its place."""
+"""Any reader's answers to claims. Value, unit, quote and box come from the figure's own place."""
+
+from collections.abc import Iterable
 
 from ..facts.base import digest
 from ..facts.claim import Claim, Evidence, Unplaced
-from .contexts.context import Site
-from .resolving.resolver import Reading, Refused
+from ..facts.quantity import Quantity
+from ..facts.vocabulary import Vocabulary
+from .figures.passages import CAPTION, Figure
+from .figures.quantities import quantity_of
+from .readings import Answer, Reading
 
 QUOTE_REACH = 200
 """A long sentence is quoted this many characters to each side of its figure."""
 
 
-def evidence_of(site: Site, document: str) -> Evidence:
-    number, text = site.found.number, site.passage.text
-    start, end = max(site.span[0], number.start - QUOTE_REACH), min(site.span[1], number.end + QUOTE_REACH)
-    lead = "".join(f"{part[:QUOTE_REACH]} | " for part in (site.row_label, site.header) if part)
-    lead += "…" * (start > site.span[0])
-    place = site.passage.content.locate(number.start, number.end)
+def claims_of(
+    answers: Iterable[Answer], document: str, vocabulary: Vocabulary
+) -> tuple[tuple[Claim, ...], tuple[Unplaced, ...]]:
+    """In the order of the document. A refused number is listed where it has a unit and a reason."""
+    claims: dict[str, Claim] = {}
+    unplaced: dict[object, Unplaced] = {}
+    placed = set()
+    for figure, readings, refusal in sorted(answers, key=lambda answer: _place(answer.figure)):
+        if (quantity := quantity_of(figure.number, vocabulary)) is None:
+            continue
+        if readings:
+            placed.add(_place(figure))
+            evidence = evidence_of(figure, document)
+            made = (_claim(figure, reading, quantity, evidence) for reading in readings)
+            claims |= {claim.id: claim for claim in made}
+        elif refusal:
+            fields = quantity.quantity_fields()
+            unplaced[_place(figure)] = Unplaced(
+                **fields, reason=refusal, evidence=evidence_of(figure, document)
+            )
+    return tuple(claims.values()), tuple(each for place, each in unplaced.items() if place not in placed)
+
+
+def _place(figure: Figure) -> tuple[int, tuple[int, int], int]:
+    return figure.passage.block, figure.passage.cell or CAPTION, figure.number.start
+
+
+def evidence_of(figure: Figure, document: str) -> Evidence:
+    passage, number, sentence = figure.passage, figure.number, figure.sentence
+    start = min(number.start, max(sentence[0], number.start - QUOTE_REACH))
+    end = max(number.end, min(sentence[1], number.end + QUOTE_REACH))
+    lead = "".join(f"{label[:QUOTE_REACH]} | " for label in figure.labels) + "…" * (start > sentence[0])
+    place = passage.content.locate(number.start, number.end)
     offset = len(lead) - start
     return Evidence(
         document=document,
         page=place.page,
         line=place.line,
         place=place.place,
-        quote=lead + text[start:end].replace("\n", " ") + "…" * (end < site.span[1]),
+        quote=(lead + passage.text[start:end]).replace("\n", " ") + "…" * (end < sentence[1]),
         highlight=(number.start + offset, number.end + offset),
         box=place.box,
-        block=site.block,
-        cell=site.cell,
+        block=passage.block,
+        cell=None if passage.cell == CAPTION else passage.cell,
         span=(number.start, number.end),
     )
 
 
-def claim_of(reading: Reading, document: str) -> Claim:
-    site, member = reading.site, reading.member
-    place = (site.block, site.cell, site.found.number.start)
-    number = site.found.number
-    doubt = "read from a picture" if site.passage.content.scanned else number.unsure
-    named = reading.counted
+def _claim(figure: Figure, reading: Reading, quantity: Quantity, evidence: Evidence) -> Claim:
+    qualifiers = dict(sorted(reading.qualifiers.items()))
     return Claim(
-        **reading.quantity.quantity_fields(),
-        id=digest(document, place, member.id, reading.metric, reading.qualifiers),
-        subject=member.name,
-        subject_id=member.id,
+        **quantity.quantity_fields(),
+        id=digest(evidence.document, _place(figure), reading.subject.id, reading.metric, qualifiers),
+        subject=reading.subject.name,
+        subject_id=reading.subject.id,
         metric=reading.metric,
-        qualifiers=dict(sorted(reading.qualifiers.items())),
-        inferred=tuple(reading.inferred),
-        stance="old" if site.passage.content.is_struck(number.start, number.end) else reading.stance,
-        confidence=0.6 if doubt else 1,
-        reason=doubt or "",
-        part=named.id if named else None,
-        row_label=site.header if site.by_row else site.row_label,
-        evidence=evidence_of(site, document),
-    )
-
-
-def unplaced_of(refused: Refused, document: str) -> Unplaced:
-    return Unplaced(
-        **refused.quantity.quantity_fields(),
-        reason=refused.reason,
-        evidence=evidence_of(refused.site, document),
+        qualifiers=qualifiers,
+        inferred=reading.inferred,
+        stance=reading.stance,
+        confidence=reading.confidence,
+        reason=reading.reason,
+        part=reading.part.id if reading.part else None,
+        row_label=figure.label.replace("\n", " "),
+        evidence=evidence,
     )

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..facts.vocabulary import Vocabulary
@@ -18,6 +19,16 @@ _DERIVED = re.compile(
 )
 _NO_PLURAL = 3
 """Cues up to this length are grammar ("a", "it", "by"), and their form in -s is another word."""
+_REMEMBERED = 20_000
+
+TOPICS = (
+    *("specification", "measured", "test_setup", "requirement", "hypothetical", "workload", "usage"),
+    *("price", "navigation", "host", "storage", "peripheral", "scaling"),
+)
+"""The cues that say what a stretch of text is about."""
+
+QUALIFIERS = ("format", "sparsity", "engine", "mode", "direction")
+SYSTEM_NOUNS = ("machine_noun", "group_noun", "site_noun")
 
 
 class Meaning(NamedTuple):
@@ -34,48 +45,35 @@ class Term(NamedTuple):
     def values(self, kind: str) -> list[str]:
         return sorted(value for own, value in self.meanings if own == kind)
 
+    def is_of(self, *kinds: str) -> bool:
+        return any(kind in kinds for kind, _ in self.meanings)
+
     def is_cue(self, *names: str) -> bool:
         return any(("cue", name) in self.meanings for name in names)
 
 
+@lru_cache(maxsize=_REMEMBERED)
 def squeezed(words: str) -> str:
     """The form under which words are looked up."""
     return "".join(_TOKEN.findall(words)).lower()
 
 
-class Lexicon:
-    """A vocabulary, indexed for scanning."""
+class Phrases:
+    """Phrases with their meanings, indexed for scanning."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self.vocabulary = vocabulary
-        self.units = UnitSpellings(vocabulary)
-        self._ordinary = frozenset(vocabulary.cues.get("ordinary", ()))
+    def __init__(self, entries: Iterable[tuple[Meaning, Iterable[str]]]) -> None:
         meanings: dict[str, set[Meaning]] = defaultdict(set)
-        for meaning, phrases in _entries(vocabulary):
+        for meaning, phrases in entries:
             for key in map(squeezed, phrases):
                 meanings[key].add(meaning)
                 if meaning.kind != "cue" or len(key) > _NO_PLURAL or meaning.value.endswith("noun"):
                     meanings[key + "s"].add(meaning)
-        self._meanings = {key: frozenset(found) for key, found in meanings.items()}
+        self.meanings = {key: frozenset(found) for key, found in meanings.items()}
         self._prefixes = {key[:length] for key in meanings for length in range(1, len(key))}
+        self.terms = lru_cache(maxsize=_REMEMBERED)(self._terms)
+        """The longest known phrase at each place of a text, left to right."""
 
-    def meanings(self, words: str) -> frozenset[Meaning]:
-        return self._meanings.get(squeezed(words), frozenset())
-
-    def is_cue(self, words: str, *names: str) -> bool:
-        found = self.meanings(words)
-        return any(("cue", name) in found for name in names)
-
-    def is_ordinary(self, word: str) -> bool:
-        word = word.lower()
-        if word in self._ordinary or _DERIVED.search(word):
-            return True
-        stems = [word.removesuffix(ending) for ending in _ENDINGS if word.endswith(ending)]
-        stems += [word[:-3] + "e"] * word.endswith("ing") + [word[:-3] + "y"] * word.endswith(("ies", "ied"))
-        return any(len(stem) > 2 and stem in self._ordinary for stem in stems)
-
-    def terms(self, text: str) -> list[Term]:
-        """The longest known phrase at each place, left to right."""
+    def _terms(self, text: str) -> tuple[Term, ...]:
         tokens = [(match.start(), match.end(), match[0].lower()) for match in _TOKEN.finditer(text)]
         terms, index = [], 0
         while index < len(tokens):
@@ -84,9 +82,9 @@ class Lexicon:
                 index += 1
                 continue
             key = "".join(token[2] for token in tokens[index : last + 1])
-            terms.append(Term(tokens[index][0], tokens[last][1], self._meanings[key]))
+            terms.append(Term(tokens[index][0], tokens[last][1], self.meanings[key]))
             index = last + 1
-        return terms
+        return tuple(terms)
 
     def _longest(self, text: str, tokens: list[tuple[int, int, str]], first: int) -> int | None:
         start = tokens[first][0]
@@ -96,11 +94,54 @@ class Lexicon:
             if inside_word and index > first and tokens[index][0] != tokens[index - 1][1]:
                 break
             key += tokens[index][2]
-            if key in self._meanings and not (len(key) < 3 and _touches_word(text, start, tokens[index][1])):
+            if key in self.meanings and not (len(key) < 3 and _touches_word(text, start, tokens[index][1])):
                 best = index
             if key not in self._prefixes:
                 break
         return best
+
+
+class Lexicon:
+    """A vocabulary, indexed for scanning."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self.vocabulary = vocabulary
+        self.units = UnitSpellings(vocabulary)
+        self._ordinary = frozenset(vocabulary.cues.get("ordinary", ()))
+        self._phrases = Phrases(_entries(vocabulary))
+        self._topics = Phrases((Meaning("cue", name), vocabulary.cues.get(name, ())) for name in TOPICS)
+        self.terms = self._phrases.terms
+
+    def meanings(self, words: str) -> frozenset[Meaning]:
+        return self._phrases.meanings.get(squeezed(words), frozenset())
+
+    def values(self, words: str, *kinds: str) -> set[str]:
+        return {value for kind, value in self.meanings(words) if kind in kinds}
+
+    def opens_part(self, words: str) -> bool:
+        """Whether more words can make a part's noun of these: "GPU" of "GPU die"."""
+        return any(
+            noun.startswith(f"{words.lower()} ") for nouns in self.vocabulary.parts.values() for noun in nouns
+        )
+
+    def first(self, text: str) -> Term | None:
+        """The term that follows the space at the start of a text."""
+        return next((term for term in self.terms(text)[:1] if term.start == 1), None)
+
+    def is_cue(self, words: str, *names: str) -> bool:
+        found = self.meanings(words)
+        return any(("cue", name) in found for name in names)
+
+    def topics(self, text: str) -> frozenset[str]:
+        return frozenset(value for term in self._topics.terms(text) for _, value in term.meanings)
+
+    def is_ordinary(self, word: str) -> bool:
+        word = word.lower()
+        if word in self._ordinary or _DERIVED.search(word):
+            return True
+        stems = [word.removesuffix(ending) for ending in _ENDINGS if word.endswith(ending)]
+        stems += [word[:-3] + "e"] * word.endswith("ing") + [word[:-3] + "y"] * word.endswith(("ies", "ied"))
+        return any(len(stem) > 2 and stem in self._ordinary for stem in stems)
 
 
 def _touches_word(text: str, start: int, end: int) -> bool:
@@ -118,7 +159,7 @@ def _entries(vocabulary: Vocabulary) -> Iterable[tuple[Meaning, Iterable[str]]]:
     for name, words in vocabulary.parts.items():
         yield Meaning("part", name), words
     for name, words in vocabulary.cues.items():
-        if name != "ordinary":
+        if name != "ordinary" and name not in TOPICS:
             yield Meaning("cue", name), words
     for name, vendor in vocabulary.vendors.items():
         yield Meaning("vendor", name), (name, *vendor.aliases)

@@ -39,6 +39,8 @@ class Metric(Model):
     """The values of the qualifier `of` that this metric can take."""
     default: bool = False
     """This metric is meant where a figure of its dimension has nothing but plain words around it."""
+    at_least: Digits | None = None
+    """In base units. In running text, a smaller figure is seldom this metric."""
     chip_at_most: Digits | None = None
     """In base units. In running text, a larger figure is a system's even where only its chip is named."""
     exact: bool = False

@@ -1,1 +1,1 @@
-"""Learns a document's products, and where it mentions them."""
+"""The second stage: where a document names products, which names are one product, and of what kind."""

@@ -58,7 +58,7 @@ KNOWN = "# Notes\n\nThe Kite K2 GPU and the Lark L5 GPU are out.\n\n## Details\n
         ),
         (
             "Kite K2 has 96 GB of HBM, so a node offers 384 GB of HBM.",
-            {"Kite K2: memory_capacity = 96 GB", "Kite K2 node: memory_capacity = 384 GB"},
+            {"Kite K2: memory_capacity = 96 GB"},
         ),
         ("Kite K2, the successor of Lark L5, has 96 GB of HBM.", {"Kite K2: memory_capacity = 96 GB"}),
         ("For dense deployments, Kite K2 delivers 900 TOPS of INT8.", {"Kite K2: compute int8 = 900 TOPS"}),
@@ -75,7 +75,7 @@ def test_whose_figure_it_is(text, expected):
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        ("Suppose that the weights on Kite K2 occupy 350 GB of memory.", "hypothetical"),
+        ("Suppose that the weights on Kite K2 occupy 350 GB of memory.", "a workload's size"),
         ("Lark L5 has another 48 GB of memory.", "a difference"),
         ("Kite K2 needs 64 GB of memory in its host.", "a requirement, not a specification"),
         ("Kite K2 is fast. Lark L5 is large. The memory holds 96 GB.", "several products could be meant"),

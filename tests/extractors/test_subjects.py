@@ -77,7 +77,9 @@ def test_a_headings_odd_word_does_not_displace_the_product():
 
 
 def test_a_host_processor_is_no_subject():
-    assert claims("# Aviary A8 server\n\nThe Marlow CPU has 480 GB of memory.") == set()
+    assert claims("# Aviary A8 server\n\nThe Marlow CPU has 480 GB of memory.") == {
+        "Aviary A8: memory_capacity host per cpu = 480 GB"
+    }
 
 
 def test_the_catalogue_adds_kinship():

@@ -74,12 +74,15 @@ def test_a_label_and_its_cell(row, expected):
         "Input | 50-60 Hz",
         "Decoders | 7 VDEC",
         "Total HBM chips | 30",
-        "SMs/GPC | 16",
         "Launch | 2026",
     ],
 )
 def test_other_rows_give_no_claim(row):
     assert facts(row) == set()
+
+
+def test_a_count_for_each_part_is_not_the_chips():
+    assert facts("SMs/GPC | 16") == {"count compute_unit per cluster = 16"}
 
 
 def test_both_orientations_agree():
@@ -262,8 +265,15 @@ def test_a_table_of_one_figure_a_row():
 
 def test_headers_in_snake_case():
     table = "name,memory_gb,mem_bw_tbps,tdp_w\nKT300,190,6.0,950"
-    assert claims(table, "ours.csv") == {"KT300: memory_capacity = 190 GB", "KT300: power = 950 W"}
-    assert reasons(table, "ours.csv") == {"6.0 Tb/s": "its letter case does not tell bits from bytes"}
+    assert claims(table, "ours.csv") == {
+        "KT300: memory_capacity = 190 GB",
+        "KT300: memory_bandwidth = 6.0 TB/s",
+        "KT300: power = 950 W",
+    }
+    unsure = [claim for claim in extraction(table, "ours.csv").claims if not claim.is_sure]
+    assert [(claim.text, claim.reason) for claim in unsure] == [
+        ("6.0 TB/s", "its letter case does not tell bits from bytes")
+    ]
 
 
 def test_per_gpu_is_the_whole_of_a_chip_unless_it_restates_a_cards_total():

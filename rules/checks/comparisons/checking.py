@@ -66,7 +66,7 @@ def check_statements(statements: Sequence[Statement], index: Index, earlier: Ear
     chosen = (_best_reading(each, index) for each in statements if isinstance(each, Comparison))
     readings = _trusted([reading for reading in chosen if reading])
     checks, found, results = [], [], []
-    for reading in readings:
+    for reading in map(_as_printed, readings):
         comparison, left, right, outcome = reading.comparison, reading.left, reading.right, reading.outcome
         if not (outcome and comparison.stated):
             continue
@@ -82,6 +82,18 @@ def check_statements(statements: Sequence[Statement], index: Index, earlier: Ear
             found += filter(None, worked[1:])
     unlike = one_per_cause(each for reading in readings for each in _unlike(reading, index))
     return Worked([*found, *unlike], checks, results)
+
+
+def _as_printed(reading: Reading) -> Reading:
+    """A result that is printed with its figures is right or wrong whoever they belong to."""
+    stated = reading.comparison.stated
+    if stated is None or reading.comparison.certainty != "certain":
+        return reading
+    left, right = (
+        side.unread() if side.figure.evidence.block == stated.evidence.block else side
+        for side in (reading.left, reading.right)
+    )
+    return replace(reading, left=left, right=right)
 
 
 def _best_reading(comparison: Comparison, index: Index) -> Reading | None:

@@ -25,6 +25,13 @@ class Side:
     def place(self) -> tuple[object, ...]:
         return self.figure.evidence.position
 
+    def unread(self) -> "Side":
+        """As a bare figure, if its reading is unsure."""
+        if self.entry is None or self.entry.is_sure:
+            return self
+        figure = self.figure.model_copy(update={"claim": None, "confidence": None})
+        return Side(figure, None, self.qualifiers, self.written)
+
 
 def side_of(operand: Operand, index: Index) -> Side:
     """A claim is taken as it stands now, with a reviewer's corrections."""

@@ -1,0 +1,151 @@
+"""Text to mentions: each name, with what the words around it say of it."""
+
+import re
+from dataclasses import dataclass, replace
+
+from ..lexicon import SYSTEM_NOUNS, Lexicon
+from .runs import COUNT_AFTER, COUNT_BEFORE, Runs
+from .shapes import Shapes, Word
+
+SHORT_HEADING = 5
+NOUNS = (*SYSTEM_NOUNS, "chip_noun", "family_noun", "architecture_noun", "other_noun")
+NOUN_REACH = 40
+
+_IS_A = re.compile(
+    r"(?: \([^()]{1,40}\))?(?: is| are| was|,| [-–—]) (?:an?|the|our|its|[A-Z]\w+['’]s) "
+    r"(?P<words>[\w ,-]{1,90})"
+)
+_PHRASE_END = re.compile(r" (?:of|for|in|with|that|on|at|from|which|and|to|by|[a-z]{3,}ed)\b(?!-)")
+_ADVERB = re.compile(r" (?:also|now|still|only|then|each|[a-z]+ly)(?= )")
+_BASED = re.compile(r"(?i)-(?:based|powered|accelerated)")
+_NO_NOUN = re.compile(r"\w|-(?:scale|level|to)")
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    start: int
+    end: int
+    words: tuple[Word, ...]
+    name: str
+    lead: int
+    """Where its maker's name starts, or else `start`."""
+    vendor: str | None = None
+    noun: str = ""
+    """The cue of the noun that follows, such as `chip_noun`; `host` for a processor."""
+    noun_text: str = ""
+    predicate: str = ""
+    """The cue of the noun in "X is a …" or "the cluster, X"."""
+    counted: bool = False
+    acts: bool = False
+    """A verb of having follows: "X delivers"."""
+    heads: bool = False
+    """It opens a short heading."""
+    shown: bool = True
+    """Somewhere in its document, more than its shape shows that the name is a product's."""
+
+    @property
+    def is_numbered(self) -> bool:
+        return any(character.isdigit() for character in self.name)
+
+    @property
+    def noun_end(self) -> int:
+        return self.end + len(self.noun_text) + bool(self.noun_text)
+
+    @property
+    def may_be_product(self) -> bool:
+        return self.noun not in ("host", "other_noun")
+
+
+def find_mentions(text: str, shapes: Shapes, prominent: bool = False) -> tuple[Mention, ...]:
+    """In a `prominent` place, such as a title, even an ordinary word with a number is a name."""
+    runs = Runs(text, shapes, prominent)
+    mentions = [_mention(runs, first, end) for first, end in runs.found()]
+    is_short = prominent and len(runs.words) <= SHORT_HEADING
+    if is_short and mentions and not re.search(r"[A-Za-z]", text[: mentions[0].lead]):
+        mentions[0] = replace(mentions[0], heads=True)
+    return tuple(mentions)
+
+
+def _mention(runs: Runs, first: int, end: int) -> Mention:
+    text, words, lexicon = runs.text, tuple(runs.words[first:end]), runs.lexicon
+    lead, vendor = _maker(runs, first)
+    brand = runs.beside(first, -1)
+    if brand and words[0].shape != "model" and lexicon.values(brand.text, "brand"):
+        words = (brand, *words)
+    noun, noun_text = noun_at(text, words[-1].end, lexicon)
+    stop = words[-1].end + len(noun_text) + bool(noun_text)
+    return Mention(
+        start=words[0].start,
+        end=words[-1].end,
+        words=words,
+        name=re.sub(r"[\s“\"]+", " ", text[words[0].start : words[-1].end]),
+        lead=lead,
+        vendor=vendor,
+        noun="host" if words[0].shape == "host" else noun,
+        noun_text=noun_text,
+        predicate=_predicate(text, stop, lexicon)
+        or _apposition(text[max(0, lead - NOUN_REACH) : lead], lexicon),
+        counted=bool(COUNT_BEFORE.search(text[max(0, lead - 32) : lead]) or COUNT_AFTER.match(text, stop)),
+        acts=_acts(text, stop, lexicon),
+    )
+
+
+def _maker(runs: Runs, first: int) -> tuple[int, str | None]:
+    vendor = None
+    while (word := runs.beside(first, -1)) and word.shape == "maker":
+        first -= 1
+        vendor = min(runs.lexicon.values(word.text, "vendor", "brand"))
+    return runs.words[first].start, vendor
+
+
+def noun_at(text: str, end: int, lexicon: Lexicon) -> tuple[str, str]:
+    """The cue of the noun that follows a name, and its words."""
+    if based := _BASED.match(text, end):
+        cue, words = noun_at(text, based.end(), lexicon)
+        return (cue, f"{based[0][1:]} {words}") if cue in SYSTEM_NOUNS else ("", "")
+    rest = text[end : end + NOUN_REACH]
+    terms = lexicon.terms(rest) if rest[:1] in (" ", "-", "\n") else ()
+    if not terms or terms[0].start != 1 or _NO_NOUN.match(rest, terms[0].end):
+        return "", ""
+    noun = terms[0]
+    if len(terms) > 1 and terms[1].start == noun.end + 1:
+        # In "Kite GPU nodes" the last noun counts, but "Kite system architecture" has none.
+        if noun.is_cue("chip_noun", "family_noun") and terms[1].is_cue(*SYSTEM_NOUNS):
+            noun = terms[1]
+        elif noun.is_cue(*SYSTEM_NOUNS) and terms[1].is_cue("architecture_noun"):
+            return "", ""
+    words = rest[1 : noun.end]
+    if words.lower().startswith(("cpu", "socket", "host")) and "cpu" in noun.values("part"):
+        return "host", words
+    cue = next((cue for cue in NOUNS if noun.is_cue(cue)), "")
+    return cue, words if cue else ""
+
+
+def _acts(text: str, end: int, lexicon: Lexicon) -> bool:
+    start = adverb.end() if (adverb := _ADVERB.match(text, end)) else end
+    verb = lexicon.first(text[start : start + 24])
+    return verb is not None and verb.is_cue("has") and text[start + 1].islower()
+
+
+def _predicate(text: str, end: int, lexicon: Lexicon) -> str:
+    """ "Kite is a liquid-cooled workstation": `machine_noun`."""
+    match = _IS_A.match(text, end)
+    terms = lexicon.terms(_PHRASE_END.split(match["words"])[0]) if match else ()
+    cues = [cue for term in terms for cue in (*SYSTEM_NOUNS, "chip_noun") if term.is_cue(cue)]
+    return cues[-1] if cues else ""
+
+
+def _apposition(before: str, lexicon: Lexicon) -> str:
+    """ "Our new cluster, Kite" and "a rack called Kite"."""
+    match = re.search(r"\b(?P<noun>[a-z]+)(?<!s)(?:,|,? (?P<verb>[a-z]+))? (?:the )?[“\"]?\Z", before)
+    if match is None or (match["verb"] and not lexicon.is_cue(match["verb"], "introduces")):
+        match = re.search(r"\b(?P<noun>[a-z]+)(?<!s) [“\"]?\Z", before)
+    if match is None or not re.search(
+        r"(?i)\b(?:the|our|its|an?|['’]s) (?:[\w-]+ ){0,3}\Z", before[: match.start()]
+    ):
+        return ""
+    is_phrase = re.search(
+        r"(?i)\b(?:in|on|for|with|of|per|to) \w+ (?:[\w-]+ ){0,3}\Z", before[: match.start()]
+    )
+    nouns = (cue for cue in (*SYSTEM_NOUNS, "chip_noun") if lexicon.is_cue(match["noun"], cue))
+    return "" if is_phrase and "," in match[0] else next(nouns, "")

@@ -1,0 +1,155 @@
+"""The likeliest product for each figure."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from ...facts.claim import Stance
+from ..measures.hosts import is_systems_own
+from ..measures.meanings import Meaning
+from ..measures.stances import stance_of
+from ..products.grouping import Product, Products
+from .candidates import Candidate
+from .weights import shares, total
+
+NOBODY = "none of them"
+"""The sign of the choice that no candidate is meant."""
+
+LIKELY = 0.6
+SETTLED = 0.9
+SHADER_COUNTS = range(256, 40_000, 32)
+"""So many plain "cores" on one chip are a graphics processor's."""
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    meaning: Meaning
+    candidates: Sequence[Candidate]
+    """The likeliest first."""
+    products: tuple[Product, ...]
+    """The chosen one, or each that a shared key names."""
+    share: float
+    """The probability of that choice among the candidates."""
+    rival: float
+    """That of the likeliest other product."""
+    qualifiers: tuple[dict[str, str], ...]
+    stance: Stance
+    signs: frozenset[str] = frozenset()
+
+    @property
+    def block(self) -> int:
+        return self.meaning.context.figure.passage.block
+
+    @property
+    def value(self) -> str:
+        return self.meaning.context.figure.number.value
+
+
+def choose(meaning: Meaning, candidates: Sequence[Candidate], weights: Mapping[str, float]) -> Choice:
+    scored = sorted(((total(each.signs, weights), each) for each in candidates), key=lambda pair: -pair[0])
+    ranked = [each for _, each in scored]
+    nobody = [] if ranked[0].signs & {"its key", "the chip of its line"} else [weights[NOBODY]]
+    likely = shares([*(score for score, _ in scored), *nobody])
+    is_shared = "its key" in ranked[0].signs and "its key names several products" in meaning.context.signs
+    chosen = [
+        0,
+        *(i for i, each in enumerate(ranked) if i and is_shared and "its key" in each.signs and each.mention),
+    ]
+    products = tuple(dict.fromkeys(ranked[index].product for index in chosen))
+    return Choice(
+        meaning,
+        ranked,
+        products,
+        sum(share for share, each in zip(likely, ranked, strict=False) if each.product in products),
+        max(
+            (share for share, each in zip(likely, ranked, strict=False) if each.product not in products),
+            default=0,
+        ),
+        tuple(each | _implied(meaning, ranked[0].product) for each in meaning.qualifiers),
+        stance_of(meaning.context),
+    )
+
+
+def _implied(meaning: Meaning, product: Product) -> dict[str, str]:
+    """The qualifiers that follow from whose figure it is."""
+    scope, stated = meaning.scope, meaning.qualifiers[0]
+    if product.kind != "system":
+        is_shaders = (
+            meaning.measure == "count of core" and int(meaning.context.figure.number.value) in SHADER_COUNTS
+        )
+        return {"of": "shader_core"} if is_shaders else {}
+    if scope and scope.level == "accelerator" and scope.source != "around" and "per" not in stated:
+        return {"per": "accelerator"}
+    return {"of": "host"} if is_systems_own(meaning.context, meaning.metric, meaning.sign) else {}
+
+
+def reconsidered(choices: Sequence[Choice], weights: Mapping[str, float]) -> list[Choice]:
+    """A document repeats its figures, and stays with one product from figure to figure."""
+    stated: dict[object, set[object]] = defaultdict(set)
+    for choice in choices:
+        if choice.share > SETTLED and not choice.meaning.context.count:
+            stated[choice.products[0], choice.meaning.metric, choice.value].add(
+                choice.meaning.context.figure.passage
+            )
+    result: list[Choice] = []
+    last = None
+    for choice in choices:
+        if not any("its key" in each.signs for each in choice.candidates):
+            before = last.products[0] if last and _goes_on(last, choice) else None
+            choice = choose(
+                choice.meaning,
+                [_with_echoes(each, choice, before, stated) for each in choice.candidates],
+                weights,
+            )
+        result.append(choice)
+        last = choice if choice.share > LIKELY and "a baseline" not in choice.meaning.context.signs else last
+    return result
+
+
+def _with_echoes(
+    candidate: Candidate, choice: Choice, before: Product | None, stated: Mapping[object, set[object]]
+) -> Candidate:
+    places = stated.get((candidate.product, choice.meaning.metric, choice.value), set())
+    flags = {
+        "has this figure elsewhere": bool(places - {choice.meaning.context.figure.passage}),
+        "has the figure before": candidate.product == before,
+    }
+    return candidate._replace(signs=candidate.signs | {sign for sign, holds in flags.items() if holds})
+
+
+def _goes_on(last: Choice, choice: Choice) -> bool:
+    """The two stand in one paragraph or list, with no name between them."""
+    one, other = last.meaning, choice.meaning
+    is_alike = one.scope == other.scope and (one.measure == "count of accelerator") == (
+        other.measure == "count of accelerator"
+    )
+    return (
+        choice.block - last.block <= 1
+        and is_alike
+        and not other.context.signs & {"a baseline", "after a name"}
+    )
+
+
+def told_apart(choices: Sequence[Choice], products: Products) -> list[Choice]:
+    """Beside a product's own figure, another "per node" is its node's, and another "per chip" a part's."""
+    whole = {_place(each): each.value for each in choices if each.meaning.scope is None}
+    result = []
+    for choice in choices:
+        scope, product = choice.meaning.scope, choice.products[0]
+        if (
+            scope
+            and scope.source in ("own", "subject")
+            and whole.get(_place(choice), choice.value) != choice.value
+        ):
+            if scope.level == "noun" and not product.base:
+                choice = replace(choice, products=(products.part_of(product, scope.what),))
+            elif scope.level == "accelerator" and scope.source == "own" and not choice.meaning.context.count:
+                choice = replace(
+                    choice, qualifiers=tuple(each | {"per": "accelerator"} for each in choice.qualifiers)
+                )
+        result.append(choice)
+    return result
+
+
+def _place(choice: Choice) -> object:
+    return choice.block, choice.products[0], choice.meaning.metric, frozenset(choice.qualifiers[0].items())

@@ -1,0 +1,184 @@
+"""What speaks for or against a chosen reading: its own words, and the document's other readings."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+
+from ...facts.vocabulary import Vocabulary
+from ..context import NEAR, OWN, Context, Count
+from ..lexicon import squeezed
+from ..measures.meanings import LINK_METRICS
+from ..products.grouping import Product
+from .choices import LIKELY, Choice
+from .sizes import size_of
+from .weights import expected, total
+
+MANY = 3
+"""Values for one fact, or kinds of figure for one product."""
+
+_HOST = re.compile(r"(?i)CPU|host|system|main|DIMM|(?<![GP])DDR|\bRAM\b")
+_OF_SUBJECT = {
+    *("its key", "the chip of its line", "in its label", "within its name", "its possessor", "its owner"),
+    *("before, acting", "in its heading", "in the title", "by way of its system", "a family"),
+    *("named after another", "named after a chip"),
+}
+
+
+def with_signs(choices: Sequence[Choice], vocabulary: Vocabulary) -> list[Choice]:
+    signed = [replace(choice, signs=frozenset(_own_signs(choice, vocabulary))) for choice in choices]
+    company = _Company(signed, vocabulary)
+    return [replace(choice, signs=choice.signs | frozenset(company.signs(choice))) for choice in signed]
+
+
+def _own_signs(choice: Choice, vocabulary: Vocabulary) -> Iterator[str]:
+    meaning, context, best = choice.meaning, choice.meaning.context, choice.candidates[0]
+    is_tabled = bool(context.signs & {"a cell of its own", "a short cell"})
+    is_guess = meaning.sign == "named by its unit alone"
+    yield from ("a figure", f"{meaning.measure} in {'a table' if is_tabled else 'text'}", meaning.sign)
+    yield from context.signs.difference(*_beside_the_point(choice))
+    yield from ["in a table"] * is_tabled + [f"{meaning.metric} {meaning.sign}"] * is_guess
+    yield from best.signs & _OF_SUBJECT
+    if "its key" not in best.signs:
+        yield from (f"{trait} name" for trait in best.product.traits)
+    size = size_of(meaning, vocabulary)
+    # A labelled cell of the wrong size is what the rules exist to find.
+    if size == "far too small":
+        yield size
+    elif size and not (is_tabled and (size != "too small" or meaning.sign == "named by its label")):
+        yield size if size == "too small" else f"{size}, of a {best.product.kind}"
+    yield from _count_signs(choice, context.count) if context.count else ()
+    yield from (sign for sign, holds in _of_qualifiers(choice).items() if holds)
+    if not (is_tabled or context.count or any(context.near(*OWN, "label"))):
+        yield "no words of its own"
+
+
+def _beside_the_point(choice: Choice) -> Iterator[Iterable[str]]:
+    """Signs of a mistake that this reading cannot be."""
+    signs = choice.meaning.context.signs
+    if choice.qualifiers[0].get("of") in ("host", "cpu", "cpu_core"):
+        yield (sign for sign in signs if "host" in sign or sign == "beside a processor")
+    if choice.meaning.metric in LINK_METRICS:
+        yield (sign for sign in signs if sign.endswith(": scaling"))
+    if choice.meaning.metric.startswith("storage_"):
+        yield (sign for sign in signs if sign.endswith(": storage"))
+    if "section: specification" in signs:
+        yield ["section: requirement"]
+    if choice.candidates[0].signs & {"its owner", "its possessor", "within its name", "before its bracket"}:
+        yield ["a baseline"]
+
+
+def _of_qualifiers(choice: Choice) -> dict[str, bool]:
+    metric, context, qualifiers = choice.meaning.metric, choice.meaning.context, choice.qualifiers[0]
+    number, is_stated = context.figure.number, context.scope is not None and context.scope.source != "around"
+    return {
+        "a bound": number.hedge in ("at_least", "at_most"),
+        "approximate": number.hedge == "approximate",
+        "a range": number.low is not None,
+        "in bits": (number.unit or "").endswith("b/s"),
+        "taken for the host's": qualifiers.get("of") == "host"
+        and not _HOST.search(" ".join(layer.text for layer in context.near(*NEAR))),
+        "for one part": qualifiers.get("per") not in (None, "link", "accelerator") and not is_stated,
+        "for one link": qualifiers.get("per") == "link",
+        "no format": metric == "compute" and "format" not in qualifiers,
+        "no level": metric == "cache_capacity" and "of" not in qualifiers,
+        "no kind of clock": metric == "clock" and "of" not in qualifiers,
+        "sparsity left open": metric == "compute" and not qualifiers and context.position[1] > 1,
+        "says bandwidth": context.has("bandwidth_word", *NEAR, "lead"),
+        "quoted as old": choice.stance in ("old", "wrong"),
+    }
+
+
+def _count_signs(choice: Choice, count: Count) -> Iterator[str]:
+    context, best = choice.meaning.context, choice.candidates[0]
+    if count.named:
+        yield "counts a named product" if count.part else "counts a name without a noun"
+    is_machines_part = choice.meaning.measure in ("count of accelerator", "count of cpu")
+    if is_machines_part and context.figure.label and not _labels_parts(context):
+        yield "counted under another label"
+    if count.noun.startswith("-"):
+        yield "counts as an adjective"
+    if choice.value == "1":
+        yield (
+            "a count of one"
+            if "its label counts" in context.signs or context.figure.number.times
+            else "counts one"
+        )
+    is_sorted = "its key" not in best.signs and "unsorted" not in best.product.traits
+    if choice.meaning.measure in ("count of accelerator", "count of cpu") and is_sorted:
+        yield f"{choice.meaning.measure} of a {best.product.kind}"
+
+
+def _labels_parts(context: Context) -> bool:
+    """Whether a cell's label leaves room for a machine's processors or accelerators."""
+    labels = list(context.near("label"))
+    if any({"accelerator", "cpu", "node"}.intersection(layer.values("part")) for layer in labels):
+        return True
+    is_other = any(term.is_of("metric", "part") for layer in labels for term in layer.terms)
+    return not is_other and not context.signs & {"an unknown word in its label", "unknown words in its label"}
+
+
+class _Company:
+    """The document's likely readings. Two values for one fact are no sign: one may be the vendor's error."""
+
+    def __init__(self, choices: Sequence[Choice], vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self._blocks: dict[object, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
+        self._in_block: dict[object, set[str]] = defaultdict(set)
+        self._nouns: dict[object, set[int]] = defaultdict(set)
+        self._measures: dict[Product, set[str]] = defaultdict(set)
+        for choice in choices:
+            if (
+                choice.share >= LIKELY
+                and choice.stance != "measured"
+                and total(choice.signs, expected().claim) > -1
+            ):
+                self._add(choice)
+
+    def _add(self, choice: Choice) -> None:
+        for key in _keys(choice):
+            self._blocks[key][_rounded(choice)].add(choice.block)
+            self._in_block[key, choice.block].add(_rounded(choice))
+        if choice.meaning.context.figure.passage.cell:
+            self._nouns[_keys(choice)[0], choice.block].add(self._rank(choice))
+        if choice.qualifiers[0].get("of") != "host":
+            self._measures[choice.products[0]].add(choice.meaning.measure)
+
+    def signs(self, choice: Choice) -> Iterator[str]:
+        key, measure = _keys(choice)[0], choice.meaning.measure
+        values, beside = self._blocks[key], self._in_block[key, choice.block]
+        others = self._measures[choice.products[0]] - {measure}
+        flags = {
+            "a plainer noun counts it too": self._rank(choice)
+            > min(self._nouns[key, choice.block], default=99),
+            "one of many values": sum(map(bool, values.values())) >= MANY,
+            "one of many values in its block": len(beside) >= MANY,
+            "stated again": len(values[_rounded(choice)]) > 1,
+            "its product has no other figure": not others,
+            "its product has many figures": len(others) >= MANY,
+            "processors of a machine without accelerators": measure == "count of cpu"
+            and "count of accelerator" not in others,
+        }
+        return (sign for sign, holds in flags.items() if holds)
+
+    def _rank(self, choice: Choice) -> int:
+        """Where two lines' nouns stand for one part, the noun that is listed first is meant."""
+        count = choice.meaning.context.count
+        nouns = self._vocabulary.parts["compute_unit"] if count and count.part == "compute_unit" else ()
+        return next(
+            (rank for rank, noun in enumerate(nouns) if count and squeezed(noun) in squeezed(count.noun)), 0
+        )
+
+
+def _keys(choice: Choice) -> list[object]:
+    metric = choice.meaning.metric
+    return [
+        (product, metric, frozenset(each.items()))
+        for product in choice.products
+        for each in choice.qualifiers
+    ]
+
+
+def _rounded(choice: Choice) -> str:
+    """Two digits, so that 1.98 PFLOPS restates 1,979 TFLOPS."""
+    return f"{float(choice.value):.1e}"[:3]

@@ -1,0 +1,1 @@
+"""The fourth stage: each table as a whole, and then its figures."""

@@ -1,1 +1,0 @@
-"""Text to words: the vocabulary's terms, units, numbers, names and sentences."""
