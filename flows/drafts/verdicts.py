@@ -23,8 +23,8 @@ def give_verdicts(analysis: Analysis, reference: Reference, knowledge: Knowledge
     facts = {fact.id: fact for fact in reference.facts_of({id for k in kin.values() for id in k.everyone})}
     judge = Judge(kin, map(_as_revised, facts.values()), knowledge)
     printed: dict[object, list[Verdict]] = defaultdict(list)
-    for claim in analysis.claims:
-        verdict = _of_claim(claim, judge.judge(claim), facts, knowledge.vocabulary)
+    for claim, found in zip(analysis.claims, judge.judge(analysis.claims), strict=True):
+        verdict = _of_claim(claim, found, facts, knowledge.vocabulary)
         printed[claim.evidence.position, claim.value].append(verdict)
     for figure in analysis.unplaced:
         printed[figure.evidence.position, figure.value].append(_of_unplaced(figure))

@@ -1,13 +1,13 @@
 """One claim of a draft against the facts. It is wrong only if no honest reading of it is right."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple, get_args
 
 from ...facts.claim import Claim
 from ...facts.finding import Fact, Standing, VerdictName
-from ...facts.quantity import Quantity
+from ...facts.quantity import Quantity, decimal_text, rational
 from ..index.claims import Knowledge
 from ..rulebook.agreement import agree
 from ..rulebook.intervals import value_text
@@ -18,6 +18,8 @@ from .kin import Kin
 
 RANKS = get_args(Standing)
 WEAK_RANKS = {"estimate": "an estimate", "less_trusted": "a source with less trust"}
+OFTEN_FOR_ONE_PART = ("cache_capacity", "count")
+PARTS = ("compute_die", "compute_unit")
 NO_STATEMENT = {
     "old": "The draft gives it as an earlier figure",
     "wrong": "The draft quotes it as wrong",
@@ -40,6 +42,24 @@ def _fits(claim: Quantity, fact: Fact) -> bool:
     if fact.bound:
         return (claim.bound, claim.magnitude) == (fact.bound, fact.magnitude)
     return agree(claim, fact).outcome != "fails"
+
+
+def _times(fact: Fact, factor: Fraction) -> Fact:
+    return fact.model_copy(update={"value": decimal_text(rational(fact.value) * factor)})
+
+
+def _unpadded(claim: Claim) -> Claim:
+    """A column with a fixed number of decimals shows 1.6 as 1.60."""
+    whole, _, decimals = claim.value.partition(".")
+    if claim.evidence.cell is None or not decimals:
+        return claim
+    return claim.model_copy(update={"value": f"{whole}.{decimals.rstrip('0') or 0}"})
+
+
+def _passage(claim: Claim) -> object:
+    """The sentence or the cell, and the product."""
+    at = claim.evidence
+    return at.document, at.block, at.cell, at.quote, claim.subject
 
 
 def _rank(fact: Fact) -> int:
@@ -83,11 +103,22 @@ class Judge:
             self._facts[fact.subject_id, fact.metric].append(fact)
         self._named = sorted({id for each in kin.values() for id in each.own})
 
-    def judge(self, claim: Claim) -> Judgement:
-        if not claim.is_evidence:
-            return _unknown(NO_STATEMENT[claim.stance])
-        found = self._as_read(claim)
-        if claim.is_sure:
+    def judge(self, claims: Sequence[Claim]) -> list[Judgement]:
+        """One for each of a draft's claims."""
+        read = [self._as_read(c) if c.is_evidence else _unknown(NO_STATEMENT[c.stance]) for c in claims]
+        right = {
+            (_passage(claim), found.fact.id)
+            for claim, found in zip(claims, read, strict=True)
+            if found.verdict == "agrees" and found.fact
+        }
+        return [self._weighed(claim, found, right) for claim, found in zip(claims, read, strict=True)]
+
+    def _weighed(self, claim: Claim, found: Judgement, right: Collection[object]) -> Judgement:
+        if found.expected and found.fact and (_passage(claim), found.fact.id) in right:
+            return _unknown(
+                f"It stands beside the right {found.fact.text}, so it may be another figure", found.fact
+            )
+        if claim.is_sure or not claim.is_evidence:
             return found
         reason = f"The reading is unsure, with {confidence_text(claim)}"
         if found.verdict == "unknown":
@@ -142,7 +173,8 @@ class Judge:
         )
         if kin.kind == "family":
             return _unknown(f"{claim.subject} is a family, and it may be another member's than {values}")
-        return stated[0]._replace(reason=f"It fits no known form of the {claim.subject}: {values}")
+        nearest = min(stated, key=lambda each: abs(claim.magnitude - (each.fact or claim).magnitude))
+        return nearest._replace(reason=f"It fits no known form of the {claim.subject}: {values}")
 
     def _stated(self, subjects: Iterable[str], metric: str) -> list[Fact]:
         return sorted((fact for id in subjects for fact in self._facts.get((id, metric), ())), key=_merit)
@@ -164,6 +196,13 @@ class Judge:
             return _unknown(doubt, right)
         if old:
             return Judgement("outdated", right, expected=right.text, superseded=old[0])
+        if _unpadded(claim).interval.overlaps(right.interval):
+            return Judgement("agrees", right, "Loosely: its closing zeros are taken for padding")
+        if count := self._parts_between(claim, right):
+            label = fact_label(count, self._vocabulary)
+            return _unknown(
+                f"The fact's {right.text} may be that of one part, as the {label} is {count.text}", right
+            )
         return Judgement("differs", right, expected=right.text)
 
     def _compatible(self, one: Claim | Fact, other: Fact, but: Sequence[str] = ()) -> bool:
@@ -245,6 +284,17 @@ class Judge:
             if not fact.is_sure and outweighs and self._compatible(claim, fact):
                 return f"An unsure reading of a source gives it too, but {known}"
         return None
+
+    def _parts_between(self, claim: Claim, fact: Fact) -> Fact | None:
+        """The count of dies or compute units that is the gap, where sources often give one part's figure."""
+        counts = _firm(self._stated([fact.subject_id], "count")) if claim.metric in OFTEN_FOR_ONE_PART else []
+        parts = (
+            each
+            for each in counts
+            if each.qualifiers.get("of") in PARTS and each.qualifiers != fact.qualifiers
+        )
+        is_open = fact.status != "verified"
+        return next((c for c in parts if is_open and _fits(claim, _times(fact, c.magnitude))), None)
 
     def _open_question(self, claim: Claim, facts: Sequence[Fact]) -> str | None:
         """A qualifier of the claim that no fact states, such as another engine."""

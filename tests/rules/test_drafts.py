@@ -21,6 +21,9 @@ K9 | transistors | >200 billion
 K9 | cache_capacity of=l2 | 50 MB | unsure
 K9 | count of=link | 6
 K8 | memory_capacity | 192 GB
+K8 | count of=compute_die | 2
+K8 | count of=compute_unit | 104
+K8 | host_bandwidth | 1638 GB/s
 K8 | compute format=fp8 sparsity=sparse | 3958 TFLOPS
 K8 | compute format=fp16 | 700 TFLOPS
 Rack | count of=accelerator | 72
@@ -48,11 +51,21 @@ def known():
 
 
 def judged(line):
-    (claim,) = sheet(line, "draft", None).claims
+    return all_judged(sheet(line, "draft", None).claims)[0]
+
+
+def all_judged(claims):
     knowledge = Knowledge(VOCABULARY, rulebook())
-    kin = {claim.subject: Directory(known().subjects, knowledge.names).kin(claim.subject)}
-    facts = [fact for fact in known().facts if fact.subject_id in kin[claim.subject].everyone]
-    return Judge(kin, facts, knowledge).judge(claim)
+    kin = Directory(known().subjects, knowledge.names).kin(claims[0].subject)
+    facts = [fact for fact in known().facts if fact.subject_id in kin.everyone]
+    return Judge({claims[0].subject: kin}, facts, knowledge).judge(claims)
+
+
+def test_a_figure_beside_the_right_one_in_its_sentence_is_no_alarm():
+    old, new = sheet("K9 | power | 750 W | prose\nK9 | power | 1000 W | prose").claims
+    assert [found.verdict for found in all_judged([old, new])] == ["outdated", "agrees"]
+    together = [old, new.model_copy(update={"evidence": old.evidence})]
+    assert [found.verdict for found in all_judged(together)] == ["unknown", "agrees"]
 
 
 @pytest.mark.parametrize(
@@ -79,6 +92,7 @@ def judged(line):
         ("Rack | memory_capacity per=accelerator | 288 GB", "288 GB", None),
         ("V7 | memory_capacity | 40 GB", "40 GB", "V7 PCIe"),
         ("J | memory_capacity | 128 GB", "128 GB", "J2"),
+        ("K8 | host_bandwidth | 1.60 TB/s", "1,638 GB/s", "padding"),
         ("Kx | memory_capacity | 288 GB", "288 GB", None),
     ],
 )
@@ -148,6 +162,7 @@ def test_a_superseded_figure_is_outdated():
         ("K9 | compute | 7 PFLOPS", "No fact gives"),
         ("K9 | scale_up_bandwidth | 150 GB/s | prose", "per link"),
         ("K9 | count of=link | 8", "more than one"),
+        ("K8 | count of=compute_unit | 208", "one part"),
         ("J | memory_capacity | 64 GB", "is a family"),
         ("V7 NVL | memory_capacity | 94 GB", "No fact gives"),
         ("V7 SXM | transistors | 54 billion", "Without its variant, the V7 has 54 billion"),
