@@ -8,6 +8,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ...facts.address import redacted
 from ...facts.fetch import Fetch, Visit, now
 from ...facts.settings import Source
 from ...sources.archive import Progress, archive_location
@@ -37,7 +38,9 @@ class Recorder:
         changes = {"sources": held, "reader": claims.reader, "clock": (*visits.clock, now())[-FEW_RUNS:]}
         self._visits = visits.model_copy(update=changes)
         for source in sources:
-            held[source.id] = {at: self._checked(source, at, visit) for at, visit in held[source.id].items()}
+            # An earlier release filed a visit under the address with its secret.
+            clean = ((at, visit) for at, visit in held[source.id].items() if at == redacted(at))
+            held[source.id] = {at: self._checked(source, at, visit) for at, visit in clean}
 
     def _checked(self, source: Source, location: str, visit: Visit) -> Visit:
         """ "Not modified" is only of use where our newest version, undamaged, stands for those bytes."""

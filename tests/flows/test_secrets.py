@@ -86,6 +86,8 @@ def test_what_an_earlier_release_logged_is_redacted_and_keeps_its_history(site, 
     document = line | {"outcome": "document", "sha256": store.keep(spec_page().encode())}
     failure = line | {"outcome": "failed", "error": f"redirected to the front page {address}"}
     store.fetches.path.write_text(f"{json.dumps(document)}\n{json.dumps(failure)}\n")
+    visits = {"sources": {str(Address(address)): {address: {"when": line["when"]}}}}
+    (tmp_path / "visits.json").write_text(json.dumps(visits))
     with (tmp_path / "specproof.toml").open("a") as settings:
         settings.write(f'[[sources]]\nlocation = "{address}"\n')
     assert SECRET not in specproof("sources", "--format", "json", "-w", tmp_path).out
