@@ -86,6 +86,8 @@ class Visit(Model):
     """The snapshot that stands for those bytes: they themselves, or earlier ones with the same figures."""
     streak: int = 0
     """How many runs in a row have found those figures."""
+    churn: int = 0
+    """How many runs in a row have each found other bytes."""
     etag: str | None = None
     modified: str | None = None
     at: str | None = None

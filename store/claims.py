@@ -42,7 +42,8 @@ class Summary(Model):
     claims: int
     topics: frozenset[tuple[str, str]]
     products: dict[str, Product]
-    says: str = Field(description="The same for documents with the same claims, wherever those stand.")
+    reads: str = Field(description="The same for documents with the same claims, wherever those stand.")
+    says: str = Field(description="The same if there is also nothing unread in which they could differ.")
     shows: str = Field(description="The same if their other figures are too, so that either can be dropped.")
     contents: Contents
 
@@ -53,7 +54,8 @@ class Summary(Model):
         unread = (
             info.id if info.unread_pages or (info.error and "--browser" not in info.error) else info.error
         )
-        says = digest(_digests([*extraction.claims, *extraction.comparisons, *extraction.arithmetic]), unread)
+        stated = _digests([*extraction.claims, *extraction.comparisons, *extraction.arithmetic])
+        says = digest(stated, unread)
         unsure = _digests(claim for claim in extraction.claims if not claim.is_sure)
         unplaced = sorted({figure.text for figure in extraction.unplaced})
         return cls(
@@ -61,6 +63,7 @@ class Summary(Model):
             claims=len(extraction.claims),
             topics=extraction.topics,
             products=_products(extraction),
+            reads=digest(stated, bool(info.error)),
             says=says,
             shows=digest(says, unsure, unplaced, info.publisher),
             contents=Contents.of(extraction),

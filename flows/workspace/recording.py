@@ -127,11 +127,14 @@ class Recorder:
         read, held = self._claims.summary, [entry.fetch for entry in reversed(trail.entries)]
         self._claims.prepare(held)
         same = [fetch for fetch in held if read(fetch).shows == read(line).shows]
-        is_unchanged = read(held[0]).says == read(line).says and not (line.commit or line.capture)
+        is_unchanged = read(held[0]).says == read(line).says
         has_restyles = len(held) >= MOST_RESTYLES and all(
             read(f).says == read(line).says for f in held[:MOST_RESTYLES]
         )
-        if is_unchanged and (same or (has_restyles and not read(line).document.error)):
+        # What cannot be read may hold a change, but hardly at every fetch.
+        last = self._visits.sources[line.source].get(trail.location)
+        is_churn = last and last.churn >= MOST_RESTYLES and read(held[0]).reads == read(line).reads
+        if (is_churn or (is_unchanged and (same or has_restyles))) and not (line.commit or line.capture):
             yield held[0]
         yield from same
 
@@ -144,7 +147,9 @@ class Recorder:
             last, visit = before.get(sighting.location), sighting.visit
             streak = last.streak if last and last.kept == visit.kept else 0
             streak += sighting.outcome == "document"
-            visits[sighting.location] = visit.model_copy(update={"streak": min(streak, FEW_RUNS)})
+            churn = last.churn + 1 if last and last.sha256 != visit.sha256 else 0
+            counts = {"streak": min(streak, FEW_RUNS), "churn": min(churn, MOST_RESTYLES)}
+            visits[sighting.location] = visit.model_copy(update=counts)
         self._visits.sources[source.id] = visits
 
     def _lines(self, source: Source, poll: Poll) -> list[Fetch]:

@@ -1,5 +1,7 @@
 """Runs against a real web server, without Prefect around them."""
 
+from collections import Counter
+
 import feedparser
 import pytest
 from vendor_site import CHALLENGE, Reply, current, spec_page, spec_pdf, workspace
@@ -164,3 +166,12 @@ def test_the_reports_open_with_the_news_and_the_feed_holds_the_findings(site, tm
     assert [(e.title, e.updated, e.link) for e in feed.entries] == [
         (finding.summary, news.when, site.url("/a?x=1&y=2"))
     ]
+
+
+def test_unreadable_bytes_are_kept_when_they_change_but_not_at_every_fetch(site, tmp_path):
+    store = workspace(tmp_path, site.url("/restless"), site.url("/calm"))
+    for run in range(10):
+        site.pages = {"/restless": f"\0\1\2 a {run}", "/calm": f"\0\1\2 b {run // 2}"}
+        run_once(store)
+    assert Counter(line.source for line in store.fetches.read() if line.sha256) == {"s0": 4, "s1": 5}
+    assert len(list(tmp_path.glob("snapshots/*/*"))) == 9
