@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ..facts.vocabulary import Vocabulary
@@ -37,19 +37,38 @@ class Meaning(NamedTuple):
     value: str
 
 
+_NO_MEANINGS = frozenset[Meaning]()
+
+
 class Term(NamedTuple):
     start: int
     end: int
     meanings: frozenset[Meaning]
 
     def values(self, kind: str) -> list[str]:
-        return sorted(value for own, value in self.meanings if own == kind)
+        return list(_values(self.meanings, kind))
 
     def is_of(self, *kinds: str) -> bool:
-        return any(kind in kinds for kind, _ in self.meanings)
+        return _is_of(self.meanings, kinds)
 
     def is_cue(self, *names: str) -> bool:
-        return any(("cue", name) in self.meanings for name in names)
+        return not self.meanings.isdisjoint(_cues(names))
+
+
+# The vocabulary has few distinct sets of meanings, and the reader asks about them all the time.
+@cache
+def _values(meanings: frozenset[Meaning], kind: str) -> tuple[str, ...]:
+    return tuple(sorted(value for own, value in meanings if own == kind))
+
+
+@cache
+def _is_of(meanings: frozenset[Meaning], kinds: tuple[str, ...]) -> bool:
+    return any(kind in kinds for kind, _ in meanings)
+
+
+@cache
+def _cues(names: tuple[str, ...]) -> frozenset[Meaning]:
+    return frozenset(Meaning("cue", name) for name in names)
 
 
 @lru_cache(maxsize=_REMEMBERED)
@@ -69,35 +88,33 @@ class Phrases:
                 if meaning.kind != "cue" or len(key) > _NO_PLURAL or meaning.value.endswith("noun"):
                     meanings[key + "s"].add(meaning)
         self.meanings = {key: frozenset(found) for key, found in meanings.items()}
-        self._prefixes = {key[:length] for key in meanings for length in range(1, len(key))}
+        self._openings = {key[: length + 1] for key in meanings for length in range(len(key))}
         self.terms = lru_cache(maxsize=_REMEMBERED)(self._terms)
         """The longest known phrase at each place of a text, left to right."""
 
     def _terms(self, text: str) -> tuple[Term, ...]:
-        tokens = [(match.start(), match.end(), match[0].lower()) for match in _TOKEN.finditer(text)]
-        terms, index = [], 0
-        while index < len(tokens):
-            last = self._longest(text, tokens, index)
-            if last is None:
-                index += 1
-                continue
-            key = "".join(token[2] for token in tokens[index : last + 1])
-            terms.append(Term(tokens[index][0], tokens[last][1], self.meanings[key]))
-            index = last + 1
+        tokens = list(_TOKEN.finditer(text))
+        terms, done = [], 0
+        for index, token in enumerate(tokens):
+            may_open = token[0].lower() in self._openings and token.start() >= done
+            if may_open and (term := self._longest(text, tokens, index)):
+                terms.append(term)
+                done = term.end
         return tuple(terms)
 
-    def _longest(self, text: str, tokens: list[tuple[int, int, str]], first: int) -> int | None:
-        start = tokens[first][0]
+    def _longest(self, text: str, tokens: list[re.Match[str]], first: int) -> Term | None:
+        start = end = tokens[first].start()
         inside_word = start > 0 and text[start - 1].isalpha() and text[start].isalpha()
         key, best = "", None
         for index in range(first, len(tokens)):
-            if inside_word and index > first and tokens[index][0] != tokens[index - 1][1]:
+            token = tokens[index]
+            if (inside_word and token.start() != end) or (
+                key := key + token[0].lower()
+            ) not in self._openings:
                 break
-            key += tokens[index][2]
-            if key in self.meanings and not (len(key) < 3 and _touches_word(text, start, tokens[index][1])):
-                best = index
-            if key not in self._prefixes:
-                break
+            end = token.end()
+            if key in self.meanings and not (len(key) < 3 and _touches_word(text, start, end)):
+                best = Term(start, end, self.meanings[key])
         return best
 
 
@@ -113,7 +130,7 @@ class Lexicon:
         self.terms = self._phrases.terms
 
     def meanings(self, words: str) -> frozenset[Meaning]:
-        return self._phrases.meanings.get(squeezed(words), frozenset())
+        return self._phrases.meanings.get(squeezed(words), _NO_MEANINGS)
 
     def values(self, words: str, *kinds: str) -> set[str]:
         return {value for kind, value in self.meanings(words) if kind in kinds}
@@ -129,8 +146,7 @@ class Lexicon:
         return next((term for term in self.terms(text)[:1] if term.start == 1), None)
 
     def is_cue(self, words: str, *names: str) -> bool:
-        found = self.meanings(words)
-        return any(("cue", name) in found for name in names)
+        return not self.meanings(words).isdisjoint(_cues(names))
 
     def topics(self, text: str) -> frozenset[str]:
         return frozenset(value for term in self._topics.terms(text) for _, value in term.meanings)

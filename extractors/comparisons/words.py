@@ -21,6 +21,15 @@ _SCOPE_LEAD = re.compile(r"(?i)(?:\b(?:per|each|every|single|one|whole|full|enti
 _SCOPES = ("accelerator", "compute_die", "link", "compute_unit", "memory_stack", "nic", "lane")
 
 
+def _longest_first(phrases: set[str]) -> str:
+    """Grouped by first letter, since the pattern is tried at every word."""
+    ends: dict[str, list[str]] = {}
+    for phrase in sorted(filter(None, map(str.strip, phrases)), key=lambda each: (-len(each), each)):
+        first, *others = phrase.split()
+        ends.setdefault(first[0].lower(), []).append("[ -]".join(map(re.escape, (first[1:], *others))))
+    return "|".join(f"{re.escape(letter)}(?:{'|'.join(each)})" for letter, each in ends.items())
+
+
 class Words:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
@@ -34,8 +43,7 @@ class Words:
     def pattern(self, *names: str) -> re.Pattern[str]:
         """Matches any phrase of these lists."""
         if names not in self._patterns:
-            phrases = sorted({each for name in names for each in self.list(name)}, key=lambda p: (-len(p), p))
-            choices = "|".join("[ -]".join(map(re.escape, phrase.split())) for phrase in phrases)
+            choices = _longest_first({each for name in names for each in self.list(name)})
             self._patterns[names] = re.compile(rf"(?<![^\W\d])(?:{choices or '(?!)'})(?!\w)", re.IGNORECASE)
         return self._patterns[names]
 

@@ -52,12 +52,13 @@ _BARE_POWER = rf"(?P<base>10|2)(?:\^|\*\*){_WHOLE_POWER}"
 _DATE = r"(?:19|20)[0-9]{2}-[01][0-9]-[0-3][0-9](?![0-9])"
 _SMALL_FRACTION = r"(?<![/\w.,])(?:[0-9]{1,3}[ -])?(?:1/(?:[2348]|16|32|64)|3/[48])(?![.,/]?[0-9])"
 _WORDS = "|".join(sorted(NUMBER_WORDS, key=len, reverse=True))
+_INITIALS = "".join(sorted({word[0] for word in NUMBER_WORDS}))
 _LARGER_WORD = rf"hundred|thousand|dozen|and a half|point (?:{_WORDS})"
 _MORE_WORDS = rf"(?:[ -](?:{_LARGER_WORD})(?:(?: and)?[ -](?:{_WORDS}))*+\b)*+"
 _NUMERAL = re.compile(
     rf"(?=[0-9.,·{_VULGAR}])(?:(?P<date>{_DATE})|{_BARE_POWER}|(?P<fraction>{_SMALL_FRACTION})"
     rf"|(?P<whole>[0-9]{{1,9}}+ ?)?(?P<vulgar>[{_VULGAR}])|(?P<digits>{_DIGITS})(?:{_EXPONENT})?)"
-    rf"|(?i:\b(?P<word>{_WORDS})(?:(?:-|(?<=ty) )(?P<ones>{_WORDS}))?\b(?P<more>{_MORE_WORDS}))"
+    rf"|(?i:\b(?=[{_INITIALS}])(?P<word>{_WORDS})(?:(?:-|(?<=ty) )(?P<ones>{_WORDS}))?\b(?P<more>{_MORE_WORDS}))"
 )
 _GROUPED = re.compile(r"[0-9]{1,3}(?:[\u202f\u2009\u00a0'’_٬][0-9]{3})++(?:[.,][0-9]++)?")
 _POINTED = re.compile(r"[0-9.,]++|[0-9]*+·(?:[0-9]{1,2}|[0-9]{4,})|0?·[0-9]{3}")
@@ -93,7 +94,7 @@ class Number:
     def in_unit(self, unit: str | None) -> "Number":
         """With its own unit, or one that a label lends it. A unit may settle what `2,765` means."""
         if not self.twofold:
-            return replace(self, unit=unit)
+            return self if unit == self.unit else replace(self, unit=unit)
         value, unsure = self.twofold.choose(unit)
         return replace(self, unit=unit, value=value, unsure=unsure)
 

@@ -1,6 +1,7 @@
 """Units as people write them, to units as claims spell them."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...facts.vocabulary import DECIMAL_PREFIXES, Vocabulary
@@ -23,6 +24,7 @@ _SPELLED_OUT = re.compile(
 _SIZE_PREFIXES = {"billion": "G", "trillion": "T", "quadrillion": "P", "quintillion": "E"} | {
     word: letter for letter, word in _PREFIX_WORDS.items()
 }
+_REMEMBERED = 4096
 _WORD_START = re.compile(r"(?<![A-Za-z0-9])[A-Za-z]")
 _AFTER_DIGITS = re.compile(r"(?<![A-Za-z0-9])[0-9.,]+[ -]?\Z")
 
@@ -50,6 +52,7 @@ class UnitSpellings:
         self._cased |= {f"{prefix}F/s": f"{prefix}FLOPS" for prefix in "TPE"}
         for word in ("top", "pop", "mop", "eop", "flop"):
             self._caseless.pop(word, None)
+        self.in_label = lru_cache(maxsize=_REMEMBERED)(self._in_label)
 
     def at(self, text: str, start: int) -> WrittenUnit | None:
         """The unit that begins at `start`."""
@@ -76,7 +79,7 @@ class UnitSpellings:
             return WrittenUnit(name, end, "memory") if "B" in name else None
         return None
 
-    def in_label(self, text: str) -> list[tuple[int, WrittenUnit]]:
+    def _in_label(self, text: str) -> tuple[tuple[int, WrittenUnit], ...]:
         """The units that a row label or a header gives for the bare numbers under it, with their starts."""
         found: list[tuple[int, WrittenUnit]] = []
         for start in (word.start() for word in _WORD_START.finditer(text)):
@@ -91,7 +94,7 @@ class UnitSpellings:
             )
             if is_clear and not is_figures:
                 found.append((start, unit))
-        return found
+        return tuple(found)
 
 
 def squeeze(word: str) -> str:

@@ -55,12 +55,17 @@ class Products:
         signs: dict[str, Counter[str]] = defaultdict(Counter)
         for mention, sign in hints:
             signs[name_key(self._name(mention))][sign] += 1
-        self._products = {
-            name_key(name): self._product(
-                name, keys[name_key(name)], mentions[name_key(name)], signs[name_key(name)]
-            )
+        self._unbuilt = {
+            (key := name_key(name)): (name, keys[key], mentions[key], signs[key])
             for name in reversed(list(dict.fromkeys(names.values())))
         }
+        self._products: dict[str, Product] = {}
+
+    def _at(self, key: str) -> Product:
+        """Built when first asked for: most names never stand near a figure."""
+        if key not in self._products:
+            self._products[key] = self._product(*self._unbuilt[key])
+        return self._products[key]
 
     def _name(self, mention: Mention) -> str:
         return self._names[name_key(spelling(mention))]
@@ -114,15 +119,15 @@ class Products:
 
     def named(self, mention: Mention) -> Product:
         """The product of its name, whatever noun follows."""
-        return self._products[name_key(self._name(mention))]
+        return self._at(name_key(self._name(mention)))
 
     def of(self, mention: Mention) -> Product:
         product = self.named(mention)
         return self.as_noun(product, mention.noun_text) if mention.noun in SYSTEM_NOUNS else product
 
     def find(self, name: str) -> Product | None:
-        key = name_key(name)
-        return self._products.get(name_key(self._names.get(key, key)))
+        key = name_key(self._names.get(name_key(name), name_key(name)))
+        return self._at(key) if key in self._unbuilt else None
 
     def is_called(self, product: Product, noun: str) -> bool:
         """Whether "the rack" or "each server" can be this product itself."""

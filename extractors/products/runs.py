@@ -36,13 +36,11 @@ class Runs:
 
     def found(self) -> Iterator[tuple[int, int]]:
         """The index of each run's first word, and the one past its last."""
-        index = 0
-        while index < len(self.words):
-            word, end = self.words[index], index + 1
-            if not (word.shape == "other" and word.text.islower()) and self._opens(index):
+        end = 0
+        for index, word in enumerate(self.words):
+            if index >= end and not (word.shape == "other" and word.text.islower()) and self._opens(index):
                 end = self._end(index)
                 yield index, end
-            index = end
 
     def beside(self, index: int, side: int) -> Word | None:
         """The word right before or after another, unless punctuation parts them."""

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 from ..lexicon import Lexicon, Meaning
@@ -37,6 +38,7 @@ _PART_NUMBER = re.compile(r"[A-Z]{2}[0-9]{3,4}[A-Za-z]?")
 _COMPOUND_ENDS = ("Link", "Links", "Core", "Cores", "Fabric", "Net", "Direct")
 
 
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """The same for "Kite 3", "KITE-3" and "Kite3"."""
     return "".join(re.findall(r"[^\W_]|\+", name)).lower()
@@ -53,11 +55,12 @@ class Shapes:
     def __init__(self, lexicon: Lexicon, texts: Collection[str]) -> None:
         """A word that the document's `texts` also write without a capital is an ordinary one."""
         self.lexicon = lexicon
-        self._lower_case = Counter(word for text in texts for word in _LOWER_CASE.findall(text))
-        self.capitalised = Counter(word for text in texts for word in _MID_SENTENCE.findall(text))
+        whole = "\n".join(texts)
+        self._lower_case = Counter(_LOWER_CASE.findall(whole))
+        self.capitalised = Counter(_MID_SENTENCE.findall(whole))
         """How often each word has a capital between words that have none."""
-        self.uses = Counter(word for text in texts for word in _CAPITALISED.findall(text))
-        self.short_models = frozenset(word for text in texts for word in _SHORT_NAME.findall(text))
+        self.uses = Counter(_CAPITALISED.findall(whole))
+        self.short_models = frozenset(_SHORT_NAME.findall(whole))
         """Those such as "L4" that the document uses as a product's name, and not for a cache."""
         products = lexicon.vocabulary.products
         self.catalogue = frozenset(
@@ -66,15 +69,20 @@ class Shapes:
         self._known: dict[str, Shape] = {}
 
     def words(self, text: str) -> list[Word]:
-        return [Word(*match.span(), match[0], self._shape_of(match)) for match in _WORD.finditer(text)]
+        known = self._known.get
+        return [
+            Word(each.start(), each.end(), each[0], known(each[0]) or self._shape_of(each))
+            for each in _WORD.finditer(text)
+        ]
 
     def _shape_of(self, match: re.Match[str]) -> Shape:
-        if match[0] not in self._known:
-            is_word = len(match[0]) <= LONGEST_WORD
-            self._known[match[0]] = "size" if match["size"] else self._shape(match[0]) if is_word else "other"
+        is_word = len(match[0]) <= LONGEST_WORD
+        self._known[match[0]] = "size" if match["size"] else self._shape(match[0]) if is_word else "other"
         return self._known[match[0]]
 
     def _shape(self, word: str) -> Shape:
+        if word.isascii() and word.isalpha() and word.islower() and not self.lexicon.meanings(word):
+            return "other"
         if listed := self._listed(word):
             return listed
         if _NUMBER.fullmatch(word):

@@ -1,8 +1,10 @@
 """Each passage with its mentions, and its words with the names taken out."""
 
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from ...facts.document import Code, Document, Heading
 from ..figures.passages import Passage, Place
@@ -13,6 +15,9 @@ from .shapes import Shapes, name_key
 
 BLANK = "§"
 """Stands for each character of a name, so that the "PCIe" of "Kite PCIe" names no metric."""
+
+_Rest = ParamSpec("_Rest")
+_Answer = TypeVar("_Answer")
 
 _LABEL_HEADING = re.compile(
     r"(?P<name>(?P<host>[a-z][\w.\[\]-]{2,30})|[A-Z][a-z]+ [A-Z])(?: \(.*|[:—–].*| [-—–] .*)?"
@@ -25,6 +30,8 @@ class Named:
     mentions: tuple[Mention, ...]
     plain: str
     """The text, with names and their makers blanked."""
+    answers: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
+    """Those of `remembered` functions."""
 
     @property
     def text(self) -> str:
@@ -32,6 +39,22 @@ class Named:
 
     def between(self, start: int, end: int) -> list[Mention]:
         return [mention for mention in self.mentions if start <= mention.start < end]
+
+
+def remembered(
+    question: Callable[Concatenate[Named, _Rest], _Answer],
+) -> Callable[Concatenate[Named, _Rest], _Answer]:
+    """Keeps each answer with its passage, so that it lives no longer than the document."""
+
+    @wraps(question)
+    def ask(named: Named, /, *rest: _Rest.args, **options: _Rest.kwargs) -> _Answer:
+        key = question, rest, *options.items()
+        if key not in named.answers:
+            named.answers[key] = question(named, *rest, **options)
+        answer: _Answer = named.answers[key]
+        return answer
+
+    return ask
 
 
 @dataclass(frozen=True)

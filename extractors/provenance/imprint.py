@@ -15,6 +15,7 @@ TITLE_BLOCKS = 8
 MOST_NAME_WORDS = 5
 
 _SIGN = r"(?:©|\([cC]\)|\bCopyright\b|\bCOPYRIGHT\b)"
+_ANY_SIGN = re.compile(r"©|\([cC]\)|Copyright|COPYRIGHT")
 _YEARS = r"(?:19|20)\d\d(?:\s?[-–,]\s?(?:(?:19|20)?\d\d|[pP]resent))*"
 _NAME = r"[^\W\d_][\w&'’.-]*(?: [^\W\d_][\w&'’.-]*){0,7}"
 _NOTICE = re.compile(rf"(?:{_SIGN}\s*){{1,3}}(?P<years>{_YEARS})?[\s\d,.:–-]*(?:by )?(?P<owner>{_NAME})")
@@ -47,7 +48,7 @@ def imprint_of(document: Document, wording: Wording) -> Imprint | None:
 
 def _owners(document: Document, wording: Wording) -> Iterator[str]:
     """A sign beside a bare name, or after a word such as "photo", only credits a picture."""
-    for text in (*document.margins, *texts_of(document)):
+    for text in filter(_ANY_SIGN.search, (*document.margins, *texts_of(document))):
         for match in _NOTICE.finditer(text) if _NOTICE.search(text) else _SIGNED_AFTER.finditer(text[:200]):
             before, notice = text[max(0, match.start() - 40) : match.start()], text[match.start() :][:120]
             is_signed = match["years"] or not match[0].lower().startswith("(c)")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import lru_cache
 
 from ...facts.document import Document, Footnote, Heading, Paragraph
 from ...facts.vocabulary import Vocabulary
@@ -14,7 +14,7 @@ def squeezed(name: str) -> str:
     return re.sub(r"[\W_]+", "", name).casefold()
 
 
-@cache
+@lru_cache(maxsize=64)
 def any_of(phrases: tuple[str, ...]) -> re.Pattern[str]:
     """Whole words in any case, the longest first. Without phrases it matches nothing."""
     choices = (re.escape(phrase).replace("'", "['’]") for phrase in sorted(phrases, key=len, reverse=True))

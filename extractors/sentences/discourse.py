@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
 from ..context import Lead
 from ..lexicon import Lexicon
-from ..products.texts import Named
+from ..products.texts import Named, remembered
 from ..topics import LONGEST_HEAD, Setting
 from .leads import MOST_NAMES
 from .phrase import REACH
@@ -38,18 +37,19 @@ def _named_in(named: Named, spans: Sequence[tuple[int, int]], where: str, lexico
                 yield Lead(mention, f"{'a rival' if standing == 'rival' else 'named'} in {where}")
 
 
-@lru_cache(maxsize=64)
+@remembered
 def _block_leads(named: Named, where: str, lexicon: Lexicon) -> tuple[Lead, ...]:
     return tuple(_named_in(named, sentences(named.text), where, lexicon))[: 2 * MOST_NAMES]
 
 
-def line_leads(named: Named, sign: str, lexicon: Lexicon) -> Iterator[Lead]:
+@remembered
+def line_leads(named: Named, sign: str, lexicon: Lexicon) -> tuple[Lead, ...]:
     """From a heading, a caption or a lead-in. Where it sets names side by side, none is the first."""
     names = products_in(named, max(0, len(named.text) - 2 * REACH), len(named.text))[:MOST_NAMES]
     free = [each for each in names if standing_of(named, each, lexicon) in FREE] or names[:1]
     first = [] if _CONTEST.search(named.plain) else free[:1]
-    yield from (Lead(each, sign) for each in first)
-    yield from (Lead(each, f"{sign}, after another") for each in names if each not in first)
+    later = (Lead(each, f"{sign}, after another") for each in names if each not in first)
+    return (*(Lead(each, sign) for each in first), *later)
 
 
 def setting_leads(setting: Setting, lexicon: Lexicon) -> Iterator[Lead]:

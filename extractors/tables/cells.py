@@ -1,10 +1,9 @@
 """What a cell looks like by itself: a value, a label, a unit."""
 
 import re
-from functools import lru_cache
 
 from ..lexicon import Lexicon
-from ..products.texts import BLANK, Named
+from ..products.texts import BLANK, Named, remembered
 
 Row = tuple[Named, ...]
 
@@ -24,7 +23,7 @@ def opens_with_number(cell: Named) -> bool:
     )
 
 
-@lru_cache(maxsize=4096)
+@remembered
 def is_value(cell: Named) -> bool:
     """It opens with a number, or holds a figure outside any name or bracket."""
     outside = (each for each in cell.passage.numbers if each.unit and cell.plain[each.start] != BLANK)
@@ -34,6 +33,7 @@ def is_value(cell: Named) -> bool:
     )
 
 
+@remembered
 def is_label(cell: Named, lexicon: Lexicon) -> bool:
     """It names something that can be measured."""
     if len(cell.text) > LONGEST_LABEL or is_value(cell):
