@@ -7,16 +7,17 @@ from pathlib import Path
 from ..facts.extraction import Extraction
 from ..facts.limits import Limits
 from ..facts.vocabulary import Vocabulary
-from .pipeline import extract_from
 from .readers import read, scans
 
-__all__ = ["extract", "extract_from", "extractor_version"]
+__all__ = ["extract", "extractor_version"]
 
 
 def extract(
     content: bytes, location: str, vocabulary: Vocabulary, limits: Limits, charset: str | None = None
 ) -> Extraction:
     """The claims of a document. Raises `DocumentError` if it cannot be read."""
+    from .pipeline import extract_from  # Only a parsing process needs it, and it is slow to load.
+
     document = read(content, location, limits, charset)
     extraction = extract_from(document, hashlib.sha256(content).hexdigest(), location, vocabulary)
     return extraction.model_copy(

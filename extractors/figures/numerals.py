@@ -58,7 +58,8 @@ _MORE_WORDS = rf"(?:[ -](?:{_LARGER_WORD})(?:(?: and)?[ -](?:{_WORDS}))*+\b)*+"
 _NUMERAL = re.compile(
     rf"(?=[0-9.,·{_VULGAR}])(?:(?P<date>{_DATE})|{_BARE_POWER}|(?P<fraction>{_SMALL_FRACTION})"
     rf"|(?P<whole>[0-9]{{1,9}}+ ?)?(?P<vulgar>[{_VULGAR}])|(?P<digits>{_DIGITS})(?:{_EXPONENT})?)"
-    rf"|(?i:\b(?=[{_INITIALS}])(?P<word>{_WORDS})(?:(?:-|(?<=ty) )(?P<ones>{_WORDS}))?\b(?P<more>{_MORE_WORDS}))"
+    rf"|(?i:\b(?=[{_INITIALS}])(?P<word>{_WORDS})"
+    rf"(?:(?:-|(?<=ty) )(?P<ones>{_WORDS}))?\b(?P<more>{_MORE_WORDS}))"
 )
 _GROUPED = re.compile(r"[0-9]{1,3}(?:[\u202f\u2009\u00a0'’_٬][0-9]{3})++(?:[.,][0-9]++)?")
 _POINTED = re.compile(r"[0-9.,]++|[0-9]*+·(?:[0-9]{1,2}|[0-9]{4,})|0?·[0-9]{3}")

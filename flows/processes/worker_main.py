@@ -14,6 +14,7 @@ from typing import IO, Any
 
 from ... import extractors
 from ...extractors import readers
+from ...extractors.pipeline import extract_from
 from ...extractors.readers.formats import is_pdf
 from ...extractors.readers.scans import is_picture
 from ...facts.document import Document
@@ -53,9 +54,7 @@ class Jobs:
         from ...extractors.readers.pdf import assemble, read_pages
 
         document = assemble(read_pages(content, range(pages), self.limits))
-        return extractors.extract_from(
-            document, hashlib.sha256(content).hexdigest(), location, self.vocabulary
-        )
+        return extract_from(document, hashlib.sha256(content).hexdigest(), location, self.vocabulary)
 
     def read(self, content: bytes, location: str, charset: str | None) -> Document:
         return readers.read(content, location, self.limits, charset)
@@ -70,7 +69,7 @@ class Jobs:
         from ...extractors.readers.pdf import assemble
 
         document = assemble([page for part in parts for page in pickle.loads(part)])
-        return extractors.extract_from(document, sha256, location, self.vocabulary)
+        return extract_from(document, sha256, location, self.vocabulary)
 
 
 def _restrain(limits: Limits, seconds: float) -> None:
