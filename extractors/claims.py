@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ..facts.base import digest
-from ..facts.claim import Claim, Evidence, Unplaced
+from ..facts.claim import Claim, Evidence, Guesses, Unplaced
 from ..facts.quantity import Quantity
 from ..facts.vocabulary import Vocabulary
 from .figures.passages import CAPTION, Figure
@@ -21,18 +21,18 @@ def claims_of(
     claims: dict[str, Claim] = {}
     unplaced: dict[object, Unplaced] = {}
     placed = set()
-    for figure, readings, refusal in sorted(answers, key=lambda answer: _place(answer.figure)):
+    for figure, readings, refusal, guesses in sorted(answers, key=lambda answer: _place(answer.figure)):
         if (quantity := quantity_of(figure.number, vocabulary)) is None:
             continue
         if readings:
             placed.add(_place(figure))
             evidence = evidence_of(figure, document)
-            made = (_claim(figure, reading, quantity, evidence) for reading in readings)
+            made = (_claim(figure, reading, quantity, evidence, guesses) for reading in readings)
             claims |= {claim.id: claim for claim in made}
         elif refusal:
             fields = quantity.quantity_fields()
             unplaced[_place(figure)] = Unplaced(
-                **fields, reason=refusal, evidence=evidence_of(figure, document)
+                **fields, reason=refusal, evidence=evidence_of(figure, document), guesses=guesses
             )
     return tuple(claims.values()), tuple(each for place, each in unplaced.items() if place not in placed)
 
@@ -62,7 +62,9 @@ def evidence_of(figure: Figure, document: str) -> Evidence:
     )
 
 
-def _claim(figure: Figure, reading: Reading, quantity: Quantity, evidence: Evidence) -> Claim:
+def _claim(
+    figure: Figure, reading: Reading, quantity: Quantity, evidence: Evidence, guesses: Guesses
+) -> Claim:
     qualifiers = dict(sorted(reading.qualifiers.items()))
     return Claim(
         **quantity.quantity_fields(),
@@ -78,4 +80,5 @@ def _claim(figure: Figure, reading: Reading, quantity: Quantity, evidence: Evide
         part=reading.part.id if reading.part else None,
         row_label=figure.label.replace("\n", " "),
         evidence=evidence,
+        guesses=guesses,
     )

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ..facts.claim import Subject
+from ..facts.claim import SURE, Subject
 from .context import Context
 from .measures.meanings import meaning_of
 from .measures.metrics import Refused
@@ -17,6 +17,7 @@ from .readings import Answer, Reading
 from .scoring.candidates import Candidates
 from .scoring.choices import LIKELY, Choice, choose, reconsidered, told_apart
 from .scoring.confidence import LEAST, confidence_of
+from .scoring.guesses import as_refused, by_its_key, other_readings
 from .scoring.signs import with_signs
 from .scoring.weights import Weights, expected
 from .survey import Survey
@@ -49,7 +50,9 @@ def _answer(choice: Choice, weights: Weights, products: Products, subjects: Subj
     context, kind = choice.meaning.context, choice.products[0].kind
     confidence, reason = confidence_of(choice, weights)
     if kind in _NO_SUBJECT or confidence < LEAST:
-        return Answer(context.figure, refusal=_NO_SUBJECT.get(kind, reason))
+        return Answer(
+            context.figure, refusal=_NO_SUBJECT.get(kind, reason), guesses=as_refused(choice.meaning, choice)
+        )
     counted = products.of(context.count.named) if context.count and context.count.named else None
     part = subjects.of(counted) if counted and counted.kind not in _NO_SUBJECT else None
     readings = (
@@ -65,7 +68,8 @@ def _answer(choice: Choice, weights: Weights, products: Products, subjects: Subj
         for product in choice.products
         for qualifiers in choice.qualifiers
     )
-    return Answer(context.figure, tuple(readings))
+    guesses = other_readings(choice, products.lexicon) if confidence < SURE else ()
+    return Answer(context.figure, tuple(readings), guesses=guesses)
 
 
 def chosen(found: Survey, weights: Weights) -> Chosen:
@@ -142,9 +146,13 @@ def _choices(
     for context in contexts:
         meaning = meaning_of(context, products)
         if isinstance(meaning, Refused):
-            refused.append(Answer(context.figure, refusal=meaning.reason))
+            refused.append(
+                Answer(context.figure, refusal=meaning.reason, guesses=by_its_key(context, products))
+            )
         elif candidates := Candidates(meaning, products, chips).found():
             choices.append(choose(meaning, candidates, weights.subject))
         else:
-            refused.append(Answer(meaning.context.figure, refusal="no product is named"))
+            refused.append(
+                Answer(meaning.context.figure, refusal="no product is named", guesses=as_refused(meaning))
+            )
     return Chosen(products, chips, reconsidered(choices, weights.subject), refused)

@@ -29,3 +29,5 @@ class Answer(NamedTuple):
     figure: Figure
     readings: tuple[Reading, ...] = ()
     refusal: str = ""
+    guesses: tuple[dict[str, str], ...] = ()
+    """What else it may be, the likeliest first. Each holds the fields that a correction would give."""
