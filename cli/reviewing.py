@@ -125,7 +125,9 @@ def decide(
         return
     if word is not None:
         raise UsageError(f"{action} takes no word")
-    (draft,) = deciding.drafted(store, action, [id], given, reason=reason or "a trial", who=who, scope=scope)
+    (draft,) = deciding.drafted(
+        store, current(store), action, [id], given, reason=reason or "a trial", who=who, scope=scope
+    )
     if action == "same":
         pair = store.results.subjects(ids=[draft.target, draft.given["other"]]).items
         for doubt in deciding.doubts_about_merging(*pair) if len(pair) == 2 else ():
@@ -157,16 +159,16 @@ def _show_recorded(store: "Store", made: "Decision") -> None:
 
 
 def _show_effects(store: "Store", draft: "Decision") -> None:
-    from ..flows.workspace.effects import effects_of
+    from ..flows.workspace.effects import changed_figures, consequences_of
     from ..reports.decisions import read_as
-    from ..reports.wording import basis, counted
+    from ..reports.wording import basis
 
-    effects, vocabulary = effects_of(store, [draft]), store.vocabulary()
+    effects, vocabulary = consequences_of(store, [draft]), store.vocabulary()
     lines = [f"Would {_about(store, draft)}"]
-    for before, after in effects.figures:
+    for before, after in changed_figures(store, store.results, [draft], [draft]):
         value = " → ".join(dict.fromkeys((before[0].text, after[0].text)))
+        value += "" if after[0].evidence.document == draft.anchors[0].document else " in another version"
         lines.append(f"  {value}: {read_as(before, vocabulary)} → {read_as(after, vocabulary)}")
-    lines += [f"  and {counted(effects.elsewhere, 'figure')} in other documents"] * bool(effects.elsewhere)
     lines += [f"Clears: {finding.summary}" for finding in effects.cleared]
     lines += [f"Raises: {finding.summary}" for finding in effects.raised]
     for verb, facts in (("Drops", effects.facts_gone), ("Exports", effects.facts_come)):

@@ -67,14 +67,17 @@ def _addresses(figure: Seen, scope: Scope) -> Iterator[tuple[object, str]]:
         yield from (((at.block, line), label) for line, label in enumerate(lines, first))
 
 
-def _regions(scope: Scope, figures: Iterable[Seen]) -> dict[object, Region]:
-    """In the order of the document."""
-    ordered = sorted(
+def in_order(figures: Iterable[Seen]) -> list[Seen]:
+    return sorted(
         figures, key=lambda f: (f.evidence.block or 0, f.evidence.cell or (), f.evidence.span or ())
     )
+
+
+def _regions(scope: Scope, figures: Iterable[Seen]) -> dict[object, Region]:
+    """In the order of the document."""
     regions: dict[object, Region] = {}
     below: dict[object, list[Seen]] = defaultdict(list)
-    for figure in ordered:
+    for figure in in_order(figures):
         labels = figure.labels
         for address, label in _addresses(figure, scope):
             if address not in regions:

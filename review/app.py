@@ -12,11 +12,12 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
 from ..facts.errors import SpecproofError, UsageError
+from ..flows.workspace.interim import Interim
 from ..reports.html.templating import stylesheet
 from ..store import Store
 from . import api, decisions, documents, drafts, findings, merging, products
 from .access import Access, cookie_name, is_cross_site
-from .desk import render
+from .desk import NotYet, TriageDesk, render
 from .forms import Posted, local_address
 
 POLICY = (
@@ -38,6 +39,8 @@ def create_app(store: Store, access: Access | None = None) -> FastAPI:
     # FastAPI's own documentation pages load their scripts from another site.
     app = FastAPI(title="specproof", version="1", description=api.DESCRIPTION, docs_url=None, redoc_url=None)
     app.state.store, app.state.access = store, access or Access()
+    app.state.interim = Interim(store)
+    app.add_exception_handler(NotYet, _banner_first)
     app.middleware("http")(_gate)
     app.include_router(api.router)
     for pages in (findings, products, merging, documents, decisions, drafts):
@@ -101,6 +104,13 @@ def _sign_out(request: Request) -> Response:
     request.app.state.access.sessions.discard(request.cookies.get(cookie_name(request)))
     response = RedirectResponse("/", 303)
     response.delete_cookie(cookie_name(request))
+    return response
+
+
+def _banner_first(request: Request, _: Exception) -> Response:
+    desk = TriageDesk(request)
+    response = desk.page("waiting.html")
+    response.headers["Refresh"] = f"0; url={desk.address(done=request.query_params['done'], waited=1)}"
     return response
 
 

@@ -1,5 +1,6 @@
 """The routes that write, and the log of decisions."""
 
+from functools import partial
 from typing import cast, get_args
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -12,10 +13,10 @@ from ..facts.decision import Action
 from ..facts.errors import UsageError
 from ..facts.finding import Finding
 from ..facts.regions import Scope
-from ..flows.workspace.decide import decide
+from ..flows.workspace.decide import drafted
 from ..flows.workspace.learning import learn
 from .access import same
-from .desk import ANALYSING, AtDesk, Desk, PageNumber, Paging, render
+from .desk import ANALYSING, AtDesk, AtOnce, Desk, PageNumber, Paging, render
 from .forms import Posted, local_address
 
 router = APIRouter()
@@ -25,7 +26,7 @@ ENVELOPE = ("key", "back", "action", "target", "reason", "who", "scope", "replac
 
 
 @router.post("/decisions")
-def post(desk: AtDesk, form: Posted) -> Response:
+def post(desk: AtOnce, form: Posted) -> Response:
     _check_key(desk, form)
     if form.get("action") not in get_args(Action):
         raise UsageError(f"a decision is one of {', '.join(get_args(Action))}")
@@ -33,6 +34,7 @@ def post(desk: AtDesk, form: Posted) -> Response:
     if targets and not form.get("reason", "").strip():
         return _ask_again(desk, form, 400)
     with ANALYSING:
+        desk.catch_up()
         if _overrides(desk, form, action):
             return _ask_again(desk, form, 409)
         try:
@@ -69,16 +71,14 @@ def _ask_again(desk: Desk, form: QueryParams, status: int, problem: str = "") ->
 def _record(desk: Desk, form: QueryParams, action: Action) -> Response:
     if form.get("scope", "figure") not in get_args(Scope):
         raise UsageError(f"a scope is one of {', '.join(get_args(Scope))}")
-    made = decide(
-        desk.store,
-        action,
-        form.getlist("target"),
-        {name: text.strip() for name, text in form.items() if name not in ENVELOPE},
-        reason=form.get("reason", ""),
-        who=form.get("who"),
-        scope=cast(Scope, form.get("scope", "figure")),
-        replaces=form.getlist("replaces"),
+    draft = partial(drafted, desk.store, desk.results, reason=form.get("reason", ""), who=form.get("who"))
+    given = {name: text.strip() for name, text in form.items() if name not in ENVELOPE}
+    # What it replaces is undone, so that it does not return when this is undone.
+    undoing = draft("undo", form.getlist("replaces"), {}) if "replaces" in form else []
+    made = draft(
+        action, form.getlist("target"), given, scope=cast(Scope, form.get("scope", "figure")), after=undoing
     )
+    desk.interim.record([*undoing, *made])
     back = urlsplit(local_address(form.get("back", "")))
     query = urlencode([*parse_qsl(back.query), ("done", ",".join(decision.id for decision in made))])
     return RedirectResponse(back._replace(query=query).geturl(), 303)

@@ -14,6 +14,7 @@ from ..facts.claim import Claim, Evidence, Figure
 from ..facts.finding import Fact, Finding
 from ..flows.workspace import analyse
 from ..flows.workspace.decide import reviewer
+from ..flows.workspace.interim import Interim
 from ..flows.workspace.learning import offer_of
 from ..reports.decisions import described
 from ..reports.html.charts import Chart, charts
@@ -77,13 +78,34 @@ class Paging:
         return min(self.offset + self.size, self.total)
 
 
+class NotYet(Exception):
+    """A decision leads to a page that must wait for the analysis. Its banner need not."""
+
+
 class Desk:
+    needs_facts = True
+    """Then it waits for the whole result of the last decision."""
+
     def __init__(self, request: Request) -> None:
         self.request = request
         self.store: Store = request.app.state.store
+        self.interim: Interim = request.app.state.interim
+        if self.needs_facts:
+            if (
+                "done" in request.query_params
+                and "waited" not in request.query_params
+                and self.interim.results()
+            ):
+                raise NotYet
+            self.interim.wait()
         with ANALYSING:
-            self.results = analyse.current(self.store)
+            self.catch_up()
         self.vocabulary = self.store.vocabulary()
+
+    def catch_up(self) -> None:
+        """The caller holds ANALYSING."""
+        early = None if self.needs_facts else self.interim.results()
+        self.results, self.is_interim = early or analyse.current(self.store), early is not None
 
     def view(
         self, cited: Sequence[Figure | Claim] = (), facts: Iterable[Fact] = (), documents: Iterable[str] = ()
@@ -102,7 +124,7 @@ class Desk:
 
     def address(self, path: str | None = None, **changes: object) -> str:
         """This page's address with some parameters changed, or with None dropped."""
-        changes = {"done": None, **changes}
+        changes = {"done": None, "waited": None, **changes}
         kept = [(k, v) for k, v in self.request.query_params.multi_items() if k not in changes and v]
         query = urlencode([*kept, *((k, v) for k, v in changes.items() if v is not None)])
         return (path or quote(self.request.scope["path"])) + (f"?{query}" if query else "")
@@ -119,10 +141,18 @@ class Desk:
             "offered": lambda made: offer_of(made, self.results, self.vocabulary),
             "can_sign_out": self.request.app.state.access.token is not None,
             "form_key": self.request.app.state.access.form_key,
+            "is_interim": self.is_interim,
             "reviewer": reviewer(),
             "workspace": self.store.root.name,
         }
         return render(template, status, **{**shared, **context})
 
 
+class TriageDesk(Desk):
+    """For the pages on which a reviewer decides one thing after another."""
+
+    needs_facts = False
+
+
 AtDesk = Annotated[Desk, Depends(Desk)]
+AtOnce = Annotated[Desk, Depends(TriageDesk)]

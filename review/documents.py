@@ -17,7 +17,7 @@ from ..facts.regions import Scope
 from ..flows.processes.parsing import read_document
 from ..reports.html.marked import Reading, sections
 from ..reports.html.pictures import crop_picture
-from .desk import PAGE_SIZE, AtDesk, Desk, PageNumber, Paging, locate, only
+from .desk import PAGE_SIZE, AtDesk, AtOnce, Desk, PageNumber, Paging, locate, only
 from .editor import Preview, panel
 
 router = APIRouter()
@@ -50,7 +50,7 @@ def source(desk: AtDesk, id: str, page: PageNumber = 1) -> Response:
 
 @router.get("/documents/{id}")
 def document(
-    desk: AtDesk,
+    desk: AtOnce,
     id: str,
     page: Annotated[int | None, Query(ge=1)] = None,
     figure: str = "",
@@ -86,13 +86,13 @@ _blocks = lru_cache(maxsize=2)(read_document)
 
 
 @router.get("/documents/{id}/editor")
-def editor(desk: AtDesk, id: str, figure: str, scope: Scope = "figure", preview: Preview = "") -> Response:
+def editor(desk: AtOnce, id: str, figure: str, scope: Scope = "figure", preview: Preview = "") -> Response:
     editing = panel(desk, desk.results.figures(id), figure, scope, preview)
     return desk.page("editor.html", view=desk.view(), **editing)
 
 
 @router.get("/claims/{id}")
-def claim(desk: AtDesk, id: str) -> Response:
+def claim(desk: AtOnce, id: str) -> Response:
     """A claim or an unplaced figure, selected in its document."""
     figures: list[Seen] = [*desk.results.claims(ids=id).items, *desk.results.unplaced(ids=id)]
     path, _, place = locate(only(figures, "claim").evidence).partition("#")
@@ -101,7 +101,7 @@ def claim(desk: AtDesk, id: str) -> Response:
 
 @router.get("/documents/{id}/crop")
 def crop(
-    desk: AtDesk,
+    desk: AtOnce,
     id: str,
     page: PageNumber,
     box: Annotated[tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat], Query()],
@@ -115,7 +115,7 @@ def crop(
 
 
 @router.get("/documents/{id}/snapshot")
-def snapshot(desk: AtDesk, id: str) -> Response:
+def snapshot(desk: AtOnce, id: str) -> Response:
     """A download that no browser runs, even from disk: markup is named as plain text."""
     info, content = _stored(desk, id)
     endings = {"pdf": "pdf", "xlsx": "xlsx", "docx": "docx", "pptx": "pptx"}

@@ -8,7 +8,7 @@ from ..facts.errors import UsageError
 from ..facts.regions import Region, Scope, region_of
 from ..facts.vocabulary import Vocabulary
 from ..flows.workspace.decide import drafted
-from ..flows.workspace.effects import effects_of
+from ..flows.workspace.effects import changed_figures, consequences_of, resting_on
 from ..reports.decisions import STANCES, read_as
 from .desk import ANALYSING, Desk, locate, only
 from .forms import local_address
@@ -58,12 +58,27 @@ def _choices(region: Region, vocabulary: Vocabulary) -> dict[str, list[str]]:
 
 
 def _tried(desk: Desk, action: Preview, seed: Seen, scope: Scope, given: Mapping[str, str]) -> dict[str, Any]:
+    """In a large group, the findings and facts that follow are worked out only when asked for."""
     if not action:
-        return {"effects": None, "problem": ""}
-    fields = given if action == "correct" else {}
-    try:
-        with ANALYSING:
-            made = drafted(desk.store, action, [seed.id], fields, reason="a trial", scope=scope)
-            return {"effects": effects_of(desk.store, made), "draft": made[0], "problem": ""}
-    except UsageError as error:
-        return {"effects": None, "problem": str(error)}
+        return {"draft": None, "problem": ""}
+    store, fields = desk.store, given if action == "correct" else {}
+    is_asked = "wholly" in desk.request.query_params
+    if is_asked:
+        desk.interim.wait()
+    with ANALYSING:
+        desk.catch_up()
+        try:
+            made = drafted(store, desk.results, action, [seed.id], fields, reason="a trial", scope=scope)
+        except UsageError as error:
+            return {"draft": None, "problem": str(error)}
+        changes = changed_figures(store, desk.results, made, made)
+        is_whole = not desk.is_interim and (is_asked or not desk.interim.is_slow(made))
+        return {
+            "draft": made[0],
+            "changes": [
+                each for each in changes if each.after[0].evidence.document == seed.evidence.document
+            ],
+            "in_all_versions": len(changes),
+            "resting": resting_on(changes, desk.results),
+            "consequences": consequences_of(store, made) if is_whole else None,
+        }

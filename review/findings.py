@@ -7,7 +7,7 @@ from fastapi import APIRouter, Depends, Response
 from fastapi.responses import RedirectResponse
 
 from ..facts.finding import Finding
-from .desk import PAGE_SIZE, AtDesk, Desk, PageNumber, Paging, only
+from .desk import PAGE_SIZE, AtOnce, Desk, PageNumber, Paging, only
 from .filters import Filters, Sifted
 from .forms import local_address
 from .questions import answers_to, questions_of
@@ -18,12 +18,12 @@ Filtered = Annotated[Filters, Depends()]
 
 
 @router.get("/")
-def queue(desk: AtDesk, filters: Filtered, page: PageNumber = 1, at: int = 0) -> Response:
+def queue(desk: AtOnce, filters: Filtered, page: PageNumber = 1, at: int = 0) -> Response:
     return _list(desk, filters, page, at, asking=False)
 
 
 @router.get("/questions")
-def questions(desk: AtDesk, filters: Filtered, page: PageNumber = 1, at: int = 0) -> Response:
+def questions(desk: AtOnce, filters: Filtered, page: PageNumber = 1, at: int = 0) -> Response:
     return _list(desk, replace(filters, severity=""), page, at, asking=True)
 
 
@@ -55,7 +55,7 @@ def _list(desk: Desk, filters: Filters, page: int, at: int, asking: bool) -> Res
 
 
 @router.get("/findings/{id}")
-def finding(desk: AtDesk, id: str) -> Response:
+def finding(desk: AtOnce, id: str) -> Response:
     found = desk.results.findings(ids=id).items
     if not found and (done := desk.request.query_params.get("done")):
         return RedirectResponse(
@@ -74,13 +74,13 @@ def _following(desk: Desk, finding: Finding) -> str | None:
 
 
 @router.get("/findings/{id}/pane")
-def pane(desk: AtDesk, id: str, back: str = "/") -> Response:
+def pane(desk: AtOnce, id: str, back: str = "/") -> Response:
     shown = only(desk.results.findings(ids=id).items, "finding")
     return desk.page("pane.html", back=local_address(back), **_detail(desk, shown))
 
 
 def _detail(desk: Desk, finding: Finding) -> dict[str, Any]:
-    facts = desk.results.facts(ids=finding.facts).items
+    facts = () if desk.is_interim else desk.results.facts(ids=finding.facts).items
     question = questions_of([finding], desk.results, desk.vocabulary).get(finding.id)
     return {
         "question": question,

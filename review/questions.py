@@ -8,6 +8,7 @@ from typing import NamedTuple
 from ..facts.claim import Claim, Seen, Subject
 from ..facts.decision import Action
 from ..facts.finding import Finding
+from ..facts.names import words_of
 from ..facts.regions import Region, region_of, spoken
 from ..facts.vocabulary import Vocabulary
 from ..reports.decisions import said
@@ -180,6 +181,7 @@ def _by_their_figures(question: Question, results: Results) -> Iterator[Given]:
     kin = {
         each.id for each in known.values() if roots & {each.id, each.variant_of, each.built_of, each.family}
     }
+    kin |= {each.id for each in known.values() if _numbers(each) & _numbers(known[own])}
     near = kin | {
         claim.subject_id for claim in results.claims(document=question.seed.evidence.document).items
     }
@@ -189,3 +191,8 @@ def _by_their_figures(question: Question, results: Results) -> Iterator[Given]:
     matches = Counter(sorted(product for product, *value in stated if tuple(value) in values))
     likely = [key for key, number in matches.most_common() if number > 1 or key in kin]
     yield from ({"subject": known[key].name} for key in likely[:MOST_BY_FIGURES])
+
+
+def _numbers(subject: Subject) -> set[str]:
+    """The model numbers in its name, which a chip shares with its variants and systems."""
+    return {word for word in words_of(subject.name) if word[0].isalpha() and not word.isalpha()}

@@ -46,6 +46,7 @@ def serve(
         )
         with suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])
+        app.state.interim.stop()
 
 
 def _listen(host: str, port: int | None) -> socket.socket:

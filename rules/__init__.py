@@ -1,6 +1,6 @@
 """Claims in; checks, findings and facts out. Pure: no clock, network or database."""
 
-from .analysis import analyse, update, whole
+from .analysis import analyse, as_corrected, update, whole
 from .decisions.making import make_decision
 from .facts.explanation import Explanation, explain
 from .index.library import Library
@@ -13,6 +13,7 @@ __all__ = [
     "RuleInfo",
     "Rulebook",
     "analyse",
+    "as_corrected",
     "explain",
     "list_rules",
     "load_rules",

@@ -6,13 +6,15 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from ..facts.analysis import Analysis, Gathering, Part, Tally, Update
+from ..facts.claim import Seen
 from ..facts.decision import Decision, StaleDecision
 from ..facts.extraction import Series
 from ..facts.finding import Finding
+from ..facts.names import Names
 from ..facts.vocabulary import Vocabulary
 from .decisions.anchors import Finder
 from .decisions.corrections import apply_corrections
-from .decisions.identities import apply_identities
+from .decisions.identities import Identities, apply_identities
 from .decisions.log import REPLACED, Log
 from .decisions.rulings import Ruling, find_rulings
 from .decisions.verdicts import NOT_RAISED, Effect, weigh
@@ -22,7 +24,7 @@ from .index.claims import Knowledge
 from .index.filing import Filing
 from .index.groups import Group, split
 from .index.library import Library
-from .index.spellings import join_spellings
+from .index.spellings import Spellings, join_spellings
 from .index.subjects import describe_products
 from .rulebook import Rulebook
 
@@ -96,18 +98,31 @@ def update(
     return Update(sorted(tallies.keys() - {part.key for part in fresh}), fresh)
 
 
+def as_corrected(
+    library: Library, vocabulary: Vocabulary, decisions: Sequence[Decision], documents: Sequence[str]
+) -> dict[str, list[Seen]]:
+    """The figures of some documents under the mergers and corrections, without any check."""
+    filing = _filed(library, Log(decisions), Names(vocabulary), vocabulary)[0]
+    sheets = (filing.sheet(document) for document in documents if document in library.held)
+    return {sheet.document.id: [*sheet.claims, *sheet.unplaced] for sheet in sheets}
+
+
+def _filed(library: Library, log: Log, names: Names, vocabulary: Vocabulary) -> tuple[Filing, Identities]:
+    """The identities also say which corrections are not applied."""
+
+    def finder(spellings: Spellings) -> Finder:
+        return Finder(Filing(library, spellings), vocabulary, log.standing)
+
+    identities = apply_identities(log, finder(join_spellings(library, names)), names)
+    filing, miscorrected = apply_corrections(log, finder(identities.spellings), names, vocabulary)
+    return filing, identities._replace(unapplied=identities.unapplied | miscorrected)
+
+
 def _plan(library: Library, log: Log, knowledge: Knowledge) -> Plan:
     """Who is who, what each decision is about, and the groups. Only documents with decisions are loaded."""
     vocabulary, names = knowledge.vocabulary, knowledge.names
-
-    def finder(filing: Filing) -> Finder:
-        return Finder(filing, vocabulary, log.standing)
-
-    identities = apply_identities(log, finder(Filing(library, join_spellings(library, names))), names)
-    filing, miscorrected = apply_corrections(
-        log, finder(Filing(library, identities.spellings)), names, vocabulary
-    )
-    rulings, lost = find_rulings(log, finder(filing))
+    filing, identities = _filed(library, log, names, vocabulary)
+    rulings, lost = find_rulings(log, Finder(filing, vocabulary, log.standing))
     on_crowds = [each for each in rulings if each.decision.matched.get("rule") == clashes.RULE]
     about: dict[str, list[int]] = defaultdict(list)
     for number, ruling in enumerate(rulings):
@@ -119,7 +134,7 @@ def _plan(library: Library, log: Log, knowledge: Knowledge) -> Plan:
         products = [subject.id for subject in group.subjects] or [NO_PRODUCT]
         own = [rulings[n] for n in sorted({n for product in products for n in about.get(product, ())})]
         groups[hasher.key(group, own)] = group, own
-    return Plan(filing, groups, on_crowds, identities.unapplied | miscorrected | lost)
+    return Plan(filing, groups, on_crowds, identities.unapplied | lost)
 
 
 class _Hasher:

@@ -9,7 +9,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from ..facts.analysis import Part, Tally, Update, sort_key
+from ..facts.analysis import Analysis, Part, Tally, Update, sort_key
 from ..facts.errors import WorkspaceError
 from ..facts.fetch import Version
 from ..facts.news import SourceHealth
@@ -60,6 +60,7 @@ OTHER_TABLES = """
     CREATE INDEX findings_counted ON findings (state, level);
     CREATE INDEX findings_queue ON findings (state, place)
 """
+_COUNT = "INSERT INTO counts SELECT state, level, count(*) FROM findings GROUP BY 1, 2"
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
@@ -169,9 +170,19 @@ class Database:
                 [(v.document, v.series, n, v.model_dump_json()) for n, v in enumerate(versions)],
             )
             _insert(connection, "health", [(n, row.model_dump_json()) for n, row in enumerate(health)])
-            connection.execute("INSERT INTO counts SELECT state, level, count(*) FROM findings GROUP BY 1, 2")
+            connection.execute(_COUNT)
             _insert(connection, "basis", [(basis,)])
         return True
+
+    def amend(self, gone: Iterable[str], come: Analysis) -> None:
+        """For a copy in memory: swap some figures and findings, by id, and leave what follows from them."""
+        ids = [(id,) for id in gone]
+        with self.connect() as connection:
+            for table in ("claims", "unplaced", "findings"):
+                connection.executemany(f"DELETE FROM {table} WHERE id = ?", ids)
+                _insert(connection, table, _rows(table, [Part("", Tally(), come)]))
+            connection.execute("DELETE FROM counts")
+            connection.execute(_COUNT)
 
 
 def searchable(*texts: str | None) -> str:

@@ -184,13 +184,18 @@ class Results:
             replaced_decisions=self.replaced_decisions(),
         )
 
+    def group_size(self, subject_ids: Iterable[str]) -> int:
+        """How many claims are analysed together with these products'."""
+        parts = "SELECT part FROM subjects WHERE id IN (SELECT value FROM json_each(?))"
+        with self._database.connect() as connection:
+            query = f"SELECT count(*) FROM claims WHERE part IN ({parts})"
+            return int(connection.execute(query, [json.dumps(list(subject_ids))]).fetchone()[0])
+
     def outside(self, kept: Collection[str]) -> Analysis:
-        """The figures, findings and facts that an update which keeps these parts would replace."""
+        """The findings and facts that an update which keeps these parts would replace."""
         with self._database.connect() as connection:
             where = {"part": {key for (key,) in connection.execute("SELECT key FROM parts")} - set(kept)}
         return Analysis(
-            claims=self._page("claims", Claim, where).items,
-            unplaced=self._page("unplaced", Unplaced, where).items,
             findings=self._page("findings", Finding, where).items,
             facts=self._page("facts", Fact, where).items,
         )

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...facts.analysis import Analysis, Update
 from ...facts.base import digest
+from ...facts.claim import Seen
 from ...facts.decision import Decision
 from ...facts.errors import UsageError, WorkspaceError
 from ...facts.fetch import Version
@@ -96,6 +97,17 @@ def as_of(store: Store, date: str) -> Analysis:
 def trial(store: Store, decisions: Sequence[Decision]) -> Update:
     """What these further decisions would make of the stored analysis."""
     return _analyse(store, further=decisions).update
+
+
+def corrected_figures(
+    store: Store, documents: Sequence[str], further: Sequence[Decision]
+) -> dict[str, list[Seen]]:
+    """By document, as the log and these further decisions read them."""
+    from ...rules import Library, as_corrected
+
+    gathered = gather(store)
+    decisions = [*map(gathered.rebased, store.decisions.read()), *further]
+    return as_corrected(Library(gathered.series), store.vocabulary(), decisions, documents)
 
 
 def rulebook(store: Store) -> "Rulebook":

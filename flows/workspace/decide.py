@@ -34,22 +34,18 @@ def decide(
     reason: str,
     who: str | None = None,
     scope: Scope = "figure",
-    replaces: Sequence[str] = (),
 ) -> list[Decision]:
-    """One decision for each target. If any is refused, none is recorded.
-
-    The decisions that they `replace` are undone, so that those do not return when these are undone.
-    """
-    undoing = drafted(store, "undo", replaces, {}, reason=reason, who=who) if replaces else []
-    made = drafted(store, action, targets, given, reason=reason, who=who, scope=scope, after=undoing)
+    """One decision for each target. If any is refused, none is recorded."""
+    made = drafted(store, current(store), action, targets, given, reason=reason, who=who, scope=scope)
     with store.lock():
-        store.decisions.append([*undoing, *made])
+        store.decisions.append(made)
     current(store)
     return made
 
 
 def drafted(
     store: Store,
+    results: Results,
     action: Action,
     targets: Sequence[str],
     given: Mapping[str, str],
@@ -66,7 +62,7 @@ def drafted(
         raise UsageError(f"there is nothing to {action}: select something first")
     vocabulary = store.vocabulary()
     names = [*targets, *given.values()] if action in ("same", "different") or "subject" in given else []
-    analysis = _around(current(store), targets, names, vocabulary)
+    analysis = _around(results, targets, names, vocabulary)
     log = [*store.decisions.read(), *after]
     make = partial(make_decision, who=(who or "").strip() or reviewer(), when=now(), reason=reason.strip())
     made: list[Decision] = []

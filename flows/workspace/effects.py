@@ -8,8 +8,9 @@ from ...facts.analysis import Analysis
 from ...facts.claim import Claim, Seen
 from ...facts.decision import Decision
 from ...facts.finding import Fact, Finding
-from ...store import Store
-from .analyse import trial
+from ...facts.regions import in_order
+from ...store import Results, Store
+from .analyse import corrected_figures, trial
 
 
 class Change(NamedTuple):
@@ -19,31 +20,55 @@ class Change(NamedTuple):
     after: Sequence[Seen]
 
 
-class Effects(NamedTuple):
-    figures: list[Change]
-    """In the documents that the decisions were made on."""
-    elsewhere: int
-    """How many more change, in other versions and documents."""
+class Consequences(NamedTuple):
     cleared: list[Finding]
     raised: list[Finding]
     facts_gone: list[Fact]
     facts_come: list[Fact]
 
 
-def effects_of(store: Store, made: Sequence[Decision]) -> Effects:
+def changed_figures(
+    store: Store, results: Results, about: Sequence[Decision], further: Sequence[Decision] = ()
+) -> list[Change]:
+    """How the log and `further` read the versions that some decisions are `about`, where `results` differ.
+
+    This takes no check, so it is quick. The documents that they were made on come first.
+    """
+    mending = (each for each in about if each.action in ("correct", "ignore"))
+    if not (own := {anchor.document or "" for decision in mending for anchor in decision.anchors}):
+        return []
+    versions = results.versions(series={version.series for version in results.versions(own)})
+    documents = [*sorted(own), *sorted({version.document for version in versions} - own)]
+    changes = []
+    for document, figures in corrected_figures(store, documents, further).items():
+        was, now = _by_place(results.figures(document)), _by_place(figures)
+        touched = (at for at in now if at in was and any(map(_is_decided, (*was[at], *now[at]))))
+        changes += [Change(was[at], now[at]) for at in touched if _meaning(was[at]) != _meaning(now[at])]
+    return changes
+
+
+def resting_on(changes: Sequence[Change], results: Results) -> list[Finding]:
+    """The open findings that cite one of these figures."""
+    places = {change.before[0].evidence.position for change in changes}
+    ids, documents = {f.id for change in changes for f in change.before}, {place[0] for place in places}
+    near = (
+        (h.id for h in results.headings() if not documents.isdisjoint(h.documents.split())) if places else ()
+    )
+    return [
+        finding
+        for finding in results.findings(ids=near, state="open").items
+        if any(f.evidence.position in places for f in finding.figures) or ids.intersection(finding.suspects)
+    ]
+
+
+def consequences_of(store: Store, made: Sequence[Decision]) -> Consequences:
+    """It takes as long as recording them would."""
     update = trial(store, made)
     before, after = (
         store.results.outside(update.kept),
         Analysis.joined(part.analysis for part in update.fresh),
     )
-    was, now = _by_place(before), _by_place(after)
-    changes = [Change(was[at], now[at]) for at in now if at in was and _meaning(was[at]) != _meaning(now[at])]
-    documents = {anchor.document for decision in made for anchor in decision.anchors}
-    own = [change for change in changes if change.after[0].evidence.document in documents]
-    own.sort(key=lambda change: ((at := change.after[0].evidence).block or 0, at.cell or (), at.span or ()))
-    return Effects(
-        own,
-        len(changes) - len(own),
+    return Consequences(
         _open_only_in(before, after),
         _open_only_in(after, before),
         _exported_only_in(before, after),
@@ -51,10 +76,13 @@ def effects_of(store: Store, made: Sequence[Decision]) -> Effects:
     )
 
 
-def _by_place(analysis: Analysis) -> dict[object, list[Seen]]:
-    figures: list[Seen] = [*analysis.claims, *analysis.unplaced]
+def _is_decided(figure: Seen) -> bool:
+    return bool(figure.corrected_by if isinstance(figure, Claim) else figure.ignored_by)
+
+
+def _by_place(figures: Sequence[Seen]) -> dict[object, list[Seen]]:
     places: dict[object, list[Seen]] = defaultdict(list)
-    for figure in figures:
+    for figure in in_order(figures):
         places[figure.evidence.position].append(figure)
     return dict(places)
 

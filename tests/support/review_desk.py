@@ -54,7 +54,7 @@ class Visitor(httpx.Client):
 
 @contextmanager
 def visiting(store, access=None):
-    server = uvicorn.Server(uvicorn.Config(create_app(store, access), log_config=None, ws="none"))
+    server = uvicorn.Server(uvicorn.Config(app := create_app(store, access), log_config=None, ws="none"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
@@ -66,3 +66,4 @@ def visiting(store, access=None):
         finally:
             server.should_exit = True
             thread.join()
+            app.state.interim.stop()
