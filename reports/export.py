@@ -88,7 +88,10 @@ def revision_dates(
     revisions = {
         f.id: f.figures[:2]
         for f in findings
-        if f.kind == "revision" and len(f.figures) > 1 and not (f.decision and f.decision.action == "dismiss")
+        if f.kind == "revision"
+        and f.rule not in ("added", "removed")
+        and len(f.figures) > 1
+        and not (f.decision and f.decision.action == "dismiss")
     }
     found = {}
     for fact in (each for each in facts if each.status in REVISABLE):

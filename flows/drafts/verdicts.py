@@ -1,7 +1,7 @@
 """A verdict for every printed figure of some documents."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import get_args
 
 from ...facts.analysis import Analysis
@@ -15,13 +15,15 @@ from ...rules.index.claims import Knowledge
 from ...rules.wording import figure_label
 from .reference import Reference
 
+LAST_WORD = "No current document lists the product; this is what was last said of it"
+
 
 def give_verdicts(analysis: Analysis, reference: Reference, knowledge: Knowledge) -> list[Verdict]:
     """In document order. A figure that gives several claims, as a merged cell does, gets the gravest."""
     directory = Directory(reference.subjects, knowledge.names)
     kin = {name: directory.kin(name) for name in {claim.subject for claim in analysis.claims}}
     facts = {fact.id: fact for fact in reference.facts_of({id for k in kin.values() for id in k.everyone})}
-    judge = Judge(kin, map(_as_revised, facts.values()), knowledge)
+    judge = Judge(kin, _for_drafts(facts.values()), knowledge)
     printed: dict[object, list[Verdict]] = defaultdict(list)
     for claim, found in zip(analysis.claims, judge.judge(analysis.claims), strict=True):
         verdict = _of_claim(claim, found, facts, knowledge.vocabulary)
@@ -37,9 +39,19 @@ def give_verdicts(analysis: Analysis, reference: Reference, knowledge: Knowledge
     return sorted(map(_gravest, printed.values()), key=place)
 
 
-def _as_revised(fact: ExportedFact) -> ExportedFact:
-    """A value that its publisher has revised is out of date, even while a stale page keeps it disputed."""
-    return fact.model_copy(update={"status": "superseded"}) if fact.superseded_on else fact
+def _for_drafts(facts: Collection[ExportedFact]) -> Iterator[ExportedFact]:
+    """A revised value is out of date, even while a stale page keeps it disputed.
+
+    A product that its vendor no longer lists has not changed, so the last word on it stands.
+    """
+    listed = {fact.subject_id for fact in facts if fact.status != "superseded"}
+    for fact in facts:
+        if fact.superseded_on:
+            yield fact.model_copy(update={"status": "superseded"})
+        elif fact.subject_id not in listed and fact.rank == "vendor":
+            yield fact.model_copy(update={"status": "stated"})
+        else:
+            yield fact
 
 
 def _gravest(verdicts: Sequence[Verdict]) -> Verdict:
@@ -51,6 +63,8 @@ def _of_claim(
 ) -> Verdict:
     old = facts[found.superseded.id] if found.superseded else None
     changed, label = old.superseded_on if old else None, figure_label(claim, vocabulary)
+    fact = facts[found.fact.id] if found.fact else None
+    is_last_word = fact and fact.status == "superseded" and found.verdict != "unknown"
     summaries = {
         "agrees": f"{label} of {claim.text} agrees with the facts",
         "differs": f"{label} is {found.expected}, not {claim.text}",
@@ -68,8 +82,8 @@ def _of_claim(
         expected=found.expected,
         cause=found.cause,
         changed=changed,
-        reason=found.reason,
-        fact=facts[found.fact.id] if found.fact else None,
+        reason=found.reason or (LAST_WORD if is_last_word else None),
+        fact=fact,
         superseded=old,
     )
 

@@ -137,6 +137,8 @@ class Judge:
             qualifiers = {key: value for key, value in claim.qualifiers.items() if key != "per"}
             whole = claim.model_copy(update={"qualifiers": qualifiers})
             if kin.kind == "system":
+                if (total := self._against(whole, kin.own)).verdict == "agrees":
+                    return _unknown("It was read as one chip's, and is the whole system's figure", total.fact)
                 return self._explained(whole, kin, self._against(whole, kin.chips)) if kin.chips else found
             claim, found = whole, self._against(whole, kin.own)
         if found.verdict != "agrees":
@@ -272,7 +274,8 @@ class Judge:
             return f"A product can have more than one of these; {known}"
         if "format" in self._bases.takes(claim.metric) and "format" not in claim.qualifiers:
             return "The draft names no number format for it"
-        if key := self._unstated(claim, right):
+        key = self._unstated(claim, right)
+        if key and (key != "sparsity" or any(key in each.qualifiers for each in (claim, *stated))):
             return f"An unstated {key} would explain the gap: {known}"
         if question := self._open_question(claim, leading):
             return f"{question[0].upper()}{question[1:]}; {known}"

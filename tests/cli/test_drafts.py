@@ -59,6 +59,22 @@ def test_a_product_is_found_behind_a_maker_that_no_source_names(check):
     assert verdicts(check("a.md", "-f", "json")) == ["agrees"]
 
 
+def test_a_product_that_is_no_longer_listed_keeps_its_last_figures(check):
+    old = DRAFT.replace("**144 GB**", "96 GB")
+    new = "\n".join(line.rsplit("|", 2)[0] + "|" if "|" in line else line for line in old.splitlines())
+    specproof("init", "-w", "own")
+    for date, text in (("2025-01-01", old), ("2025-02-01", new)):
+        Path("page.md").write_text(text.replace("KT300", "AMD KT300").replace("WR200", "AMD WR200"))
+        specproof("add", "page.md", "--source", "page", "--date", date, "--publisher", "AMD", "-w", "own")
+    _, wrong, _, right, *_ = check("draft.md", "-f", "json", against="own").json["verdicts"]
+    assert (wrong["verdict"], right["verdict"], right["fact"]["status"]) == (
+        "differs",
+        "agrees",
+        "superseded",
+    )
+    assert "last said" in right["reason"]
+
+
 def test_a_sentence_is_checked_and_nothing_is_stored(check, workspace):
     def files():
         return {path: path.read_bytes() for path in workspace.rglob("*") if path.is_file()}

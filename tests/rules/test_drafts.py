@@ -29,6 +29,8 @@ K8 | compute format=fp16 | 700 TFLOPS
 Rack | count of=accelerator | 72
 Rack | memory_capacity | 20.7 TB
 J1 | memory_capacity | 96 GB
+J1 | compute format=bf16 | 450 TFLOPS
+J1 | compute format=fp8 | 900 TFLOPS
 J2 | memory_capacity | 128 GB
 J | transistors | 90 billion
 V7 SXM | memory_capacity | 80 GB
@@ -122,6 +124,7 @@ def test_a_right_figure_agrees(line, fact, note):
         ("K9 | memory_bandwidth | 5.3 Tb/s", "5.3 TB/s", "Bits"),
         ("K9 | memory_capacity | 228 GB", "288 GB", "mistyped digit"),
         ("J1 | memory_capacity | 128 GB", "96 GB", "is the J2 memory capacity"),
+        ("J1 | compute format=bf16 | 900 TFLOPS", "450 TFLOPS", "is the J1 FP8 compute"),
         ("V7 SXM | memory_capacity | 40 GB", "80 GB", "V7 PCIe"),
     ],
 )
@@ -163,6 +166,8 @@ def test_a_superseded_figure_is_outdated():
         ("K9 | scale_up_bandwidth | 150 GB/s | prose", "per link"),
         ("K9 | count of=link | 8", "more than one"),
         ("K8 | count of=compute_unit | 208", "one part"),
+        ("K8 | compute format=fp16 | 1400 TFLOPS", "unstated sparsity"),
+        ("Rack | memory_capacity per=accelerator | 20.7 TB", "the whole system's"),
         ("J | memory_capacity | 64 GB", "is a family"),
         ("V7 NVL | memory_capacity | 94 GB", "No fact gives"),
         ("V7 SXM | transistors | 54 billion", "Without its variant, the V7 has 54 billion"),
