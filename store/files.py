@@ -73,13 +73,18 @@ class Log(Generic[M]):
     def __init__(self, path: Path, model: type[M]) -> None:
         self.path = path
         self._model = model
+        self._records: dict[bytes, M] = {}
+        """A run reads its logs several times."""
 
     def read(self) -> list[M]:
         with plain_errors(self.path):
             lines = self.path.read_bytes().split(b"\n") if self.path.exists() else [b""]
         if _is_torn(lines[-1]):
             lines.pop()
-        return [self._parsed(line, number) for number, line in enumerate(lines, 1) if line.strip()]
+        known, numbered = self._records, ((n, line) for n, line in enumerate(lines, 1) if line.strip())
+        records = [(line, known.get(line) or self._parsed(line, number)) for number, line in numbered]
+        self._records = dict(records)
+        return [record for _, record in records]
 
     def _parsed(self, line: bytes, number: int) -> M:
         try:

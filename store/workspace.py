@@ -74,6 +74,7 @@ class Store:
         self.results = Results(self.database)
         self.claims = ClaimFiles(self.cache / "claims")
         self._settings: tuple[bytes, Settings] | None = None
+        self._vocabulary: tuple[str, Vocabulary] | None = None
 
     @classmethod
     def open(cls, path: str | os.PathLike[str] | None = None) -> Self:
@@ -191,7 +192,11 @@ class Store:
         return path if (path := self.root / name).exists() else None
 
     def vocabulary(self) -> Vocabulary:
-        return load_vocabulary(self.extension("vocabulary.toml"))
+        path = self.extension("vocabulary.toml")
+        written = repr(path and read_toml(path))
+        if self._vocabulary is None or self._vocabulary[0] != written:
+            self._vocabulary = (written, load_vocabulary(path))
+        return self._vocabulary[1]
 
     def inputs(self) -> list[object]:
         """Differs whenever something has changed that the analysis depends on."""
