@@ -31,6 +31,8 @@ class Product:
     before: dict[str, int] | None = None
     """The figures before the last change, while that can still be taken back."""
     highest: dict[str, int] = field(default_factory=dict)
+    is_restless: bool = False
+    """Its bytes differ at every fetch. The others answer "not modified"."""
     style: int = 0
     place: int = 0
     days: list[object] = field(default_factory=list)
@@ -65,6 +67,7 @@ class Vendor:
         self._site, self._folder, self._chance, self._pace = site, folder, chance, pace
         kinds = {"ZX100": "page", "ZX200": "page", "ZX300": "linked", "ZX400": "file"}
         self.products = [Product(name, kind, days=[None] * CALM_DAYS) for name, kind in kinds.items()]
+        chance.choice(self.products).is_restless = True
         self.changes: list[Change] = []
         self.events: Counter[str] = Counter()
         self.has_news = True
@@ -133,8 +136,8 @@ class Vendor:
 
     def _serve(self, product: Product, today: object) -> None:
         def page() -> object:
-            is_sound = isinstance(today, dict)
-            return page_of(product.name, today, product.style, self._token()) if is_sound else today
+            token = self._token() if product.is_restless else ""
+            return page_of(product.name, today, product.style, token) if isinstance(today, dict) else today
 
         site, path = self._site, f"/products/{product.name}"
         if product.kind == "file":
