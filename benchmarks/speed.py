@@ -54,6 +54,14 @@ from specproof.flows.run import run_once
 from specproof.store import Store
 run_once(Store.open(sys.argv[1]))
 """
+RUN_WITHOUT_REPORTS = """
+import sys
+from specproof.facts.news import News
+from specproof.flows import run
+from specproof.store import Store
+run.publish = lambda store: News(when="")
+run.run_once(Store.open(sys.argv[1]))
+"""
 PRODUCTS_A_PAGE = 25
 REQUESTS = 30
 
@@ -162,6 +170,32 @@ def draft(options: argparse.Namespace) -> Iterator[Result]:
     yield Result(work, timed(ours), timed(alone), ours.seconds / alone.seconds, 2)
 
 
+def one_change(options: argparse.Namespace) -> Iterator[Result]:
+    stores = [workspace_of(count)[0] for count in (4_000, 40_000)]
+    for work, cost_of in (("One `accept`", _accept), ("One changed source", _change_source)):
+        runs = [[cost_of(store, turn) for store in stores] for turn in range(5)]
+        small, large = (
+            sorted(costs, key=lambda cost: cost.cpu_seconds)[2] for costs in zip(*runs, strict=True)
+        )
+        ratio = large.cpu_seconds / small.cpu_seconds
+        yield Result(f"{work} at 40,000 claims, against 4,000: CPU", timed(large), timed(small), ratio, 1.5)
+
+
+def _accept(store: Store, turn: int) -> Cost:
+    fact = store.results.facts(status="disputed", limit=1).items[0]
+    cost = measure((*SPECPROOF, "decide", fact.id, "accept", "--reason", "right", "-w", store.root))
+    expect("accepted facts", store.results.facts(status="verified").total, turn + 1)
+    return cost
+
+
+def _change_source(store: Store, turn: int) -> Cost:
+    page = store.root / "pages" / f"{turn:04}.html"
+    page.write_text(page.read_text().replace(" W<", "0 W<", 1))
+    cost = measure(python(RUN_WITHOUT_REPORTS, store.root))
+    expect("revisions", store.results.findings(kind="revision").total, turn + 1)
+    return cost
+
+
 def unchanged(options: argparse.Namespace) -> Iterator[Result]:
     folder, store = workloads.write_pages(Path("site"), 1000), Store.create("watching")
     with web_server(folder) as site:
@@ -203,7 +237,7 @@ def _request(client: httpx.Client, address: str) -> float:
 
 ROWS: dict[str, Callable[[argparse.Namespace], Iterator[Result]]] = {
     row.__name__.replace("_", "-"): row
-    for row in (pdfs, small_page, long_pdf, documents, claims, draft, unchanged, review)
+    for row in (pdfs, small_page, long_pdf, documents, claims, one_change, draft, unchanged, review)
 }
 
 

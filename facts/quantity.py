@@ -46,6 +46,44 @@ def rational(digits: str) -> Fraction:
     return Fraction(digits)
 
 
+# The rules ask for the same few values again and again, and fractions are slow.
+
+
+@lru_cache(maxsize=65536)
+def _in_base_units(value: str, scale: str) -> Fraction:
+    return rational(value) * rational(scale)
+
+
+@lru_cache(maxsize=65536)
+def _last_place(value: str, scale: str, step: str | None, exact: bool) -> Fraction:
+    return Fraction(0) if exact else (rational(step) if step else significant_place(value)) * rational(scale)
+
+
+@lru_cache(maxsize=65536)
+def _interval(
+    value: str,
+    scale: str,
+    step: str | None,
+    exact: bool,
+    approximate: bool,
+    bottom: str | None,
+    bound: str | None,
+) -> Interval:
+    top, half = _in_base_units(value, scale), _last_place(value, scale, step, exact) / 2
+    if approximate:
+        half = max(half, abs(top) * APPROXIMATION)
+    low, high = top - half, top + half
+    if bottom is not None:
+        slack = 0 if exact else significant_place(bottom) / 2
+        low = (rational(bottom) - slack) * rational(scale)
+        high += Fraction(1, 2) if exact else 0
+    if bound == "at_least":
+        high = top * OPEN_END
+    elif bound == "at_most":
+        low = Fraction(0)
+    return Interval(low, high)
+
+
 def _is_unset(value: object) -> bool:
     return value is None or value is False
 
@@ -66,31 +104,19 @@ class Quantity(Model):
     @property
     def magnitude(self) -> Fraction:
         """The printed value in base units."""
-        return rational(self.value) * rational(self.scale)
+        return _in_base_units(self.value, self.scale)
 
     @property
     def last_place(self) -> Fraction:
         """The size of the last significant digit in base units; zero for an exact figure."""
-        if self.exact:
-            return Fraction(0)
-        return (rational(self.step) if self.step else significant_place(self.value)) * rational(self.scale)
+        return _last_place(self.value, self.scale, self.step, self.exact)
 
     @property
     def interval(self) -> Interval:
         """Every value, in base units, that could have been printed like this."""
-        top, half = self.magnitude, self.last_place / 2
-        if self.approximate:
-            half = max(half, abs(top) * APPROXIMATION)
-        low, high = top - half, top + half
-        if self.low is not None:
-            slack = 0 if self.exact else significant_place(self.low) / 2
-            low = (rational(self.low) - slack) * rational(self.scale)
-            high += Fraction(1, 2) if self.exact else 0
-        if self.bound == "at_least":
-            high = top * OPEN_END
-        elif self.bound == "at_most":
-            low = Fraction(0)
-        return Interval(low, high)
+        return _interval(
+            self.value, self.scale, self.step, self.exact, self.approximate, self.low, self.bound
+        )
 
     @property
     def text(self) -> str:

@@ -24,6 +24,8 @@ class Comparer:
             name: tuple(key for key in metric.qualifiers if key not in SCOPE)
             for name, metric in vocabulary.metrics.items()
         }
+        self.suitable: dict[object, dict[Basis, bool]] = {}
+        """Remembers which bases suit a rule's variable, for each kind of figure under test."""
         self._known: dict[tuple[Basis, Basis], bool] = {}
 
     def takes(self, metric: str) -> tuple[str, ...]:

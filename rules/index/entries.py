@@ -21,6 +21,8 @@ Basis = tuple[tuple[str, str], ...]
 MOST_VALUES = 12
 """Distinct values of one key that a claim is compared with, which keeps the work linear."""
 
+_SLACK = float(WIDEST_EXCUSE - 1) / 2
+
 
 class Rank(IntEnum):
     """Lower is better. A reviewer's decision outranks them all."""
@@ -149,15 +151,18 @@ class Entry:
         in_table = self.shares_table(other) and (self.row == other.row or not self.shares_label(other))
         return in_table or self.shares_quote(other)
 
-    def agrees(self, other: "Entry") -> bool:
-        if self.claim.dimension == other.claim.dimension and self.interval.overlaps(other.interval):
-            return True
-        return self._is_near(other) and agree(self.claim, other.claim).outcome != "fails"
+    @cached_property
+    def _reach(self) -> tuple[float, float]:
+        """Roughly, and only to spare exact arithmetic: no excuse reaches beyond these."""
+        low, high = float(self.interval.low), float(self.interval.high)
+        return low - abs(low) * _SLACK, high + abs(high) * _SLACK
 
-    def _is_near(self, other: "Entry") -> bool:
-        """Most pairs are further apart than any excuse reaches, and need no closer look."""
-        small, large = (self, other) if self.interval.low < other.interval.low else (other, self)
-        return large.interval.low <= small.interval.high * WIDEST_EXCUSE
+    def agrees(self, other: "Entry") -> bool:
+        if self._reach[1] < other._reach[0] or other._reach[1] < self._reach[0]:
+            return False
+        if self.ends == other.ends:
+            return self.claim.dimension == other.claim.dimension
+        return agree(self.claim, other.claim).outcome != "fails"
 
 
 def best_first(entries: Iterable[Entry]) -> list[Entry]:

@@ -108,9 +108,12 @@ class Binder:
     ) -> list[Entry]:
         variable, found = self.pattern[name], []
         for metric in variable.metric or (self.target.metric,):
+            suits = self.index.bases.suitable.setdefault((id(variable), self.target.key[1:], metric), {})
             for subject in subjects:
-                for values in self.index.shelf(subject, metric, document).values():
-                    if self._goes_with(name, next(iter(values.values()))[None]):
+                for basis, values in self.index.shelf(subject, metric, document).items():
+                    if basis not in suits:
+                        suits[basis] = self._goes_with(name, next(iter(values.values()))[None])
+                    if suits[basis]:
                         found += [self._nearest(places) for places in values.values()]
         taken = [entry.reading for entry in bound.values() if entry.claim.is_evidence] if found else []
         found = [entry for entry in found if entry.reading not in taken]

@@ -1,7 +1,7 @@
 """Trying every rule on every figure for which the documents give the inputs."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
@@ -33,7 +33,17 @@ def try_rules(index: Index, revised: Collection[Entry]) -> list[Trial]:
         targets.setdefault(
             (entry.document.id, claim.evidence.block, claim.stance, entry.key, entry.ends), entry
         )
-    trials = [trial for target in targets.values() for trial in _trials_of(target, index)]
+    supplied: dict[object, bool] = {}
+
+    def runnable(target: Entry) -> Iterator[tuple[Formula, Pattern]]:
+        subjects = (target.product, *index.products.relatives(target.product, target.document.id))
+        for formula, pattern in rules_for(target, index):
+            if (key := (subjects, id(pattern))) not in supplied:
+                supplied[key] = _has_inputs(subjects, formula, pattern, index)
+            if supplied[key]:
+                yield formula, pattern
+
+    trials = [trial for target in targets.values() for trial in _trials_of(target, runnable(target), index)]
     return with_excuses(trials, index, revised)
 
 
@@ -52,12 +62,9 @@ def _has_inputs(subjects: Sequence[str], formula: Formula, pattern: Pattern, ind
     return True
 
 
-def _trials_of(target: Entry, index: Index) -> list[Trial]:
+def _trials_of(target: Entry, rules: Iterable[tuple[Formula, Pattern]], index: Index) -> list[Trial]:
     tried: dict[str, list[Trial]] = defaultdict(list)
-    subjects = [target.product, *index.products.relatives(target.product, target.document.id)]
-    for formula, pattern in rules_for(target, index):
-        if not _has_inputs(subjects, formula, pattern, index):
-            continue
+    for formula, pattern in rules:
         skipped = any(_settles(trial) for other in formula.rule.after for trial in tried.get(other, ()))
         if not skipped and (trial := _best_trial(Binder(index, formula, pattern, target))):
             tried[formula.id].append(trial)
