@@ -14,6 +14,9 @@ from .statement import Arithmetic, Comparison, judged_together
 Trust = Literal["full", "less", "none"]
 PublisherBy = Literal["given", "address", "notice", "contact", "voice", "name"]
 
+SUBSYSTEMS = ("tray", "node", "superchip")
+"""The parts of a system that are systems themselves."""
+
 
 class DocumentInfo(Model):
     id: str = Field(description="The first twelve digits of `sha256`, or a hash of the location without it.")
@@ -68,6 +71,7 @@ class Contents(Model):
     ties: tuple[tuple[str, ...], ...] = Field(
         (), description="Subject ids that a count, a comparison or a sum sets against each other."
     )
+    wholes: tuple[str, ...] = Field((), description="The subject ids that have a count of trays or nodes.")
 
     @classmethod
     def of(cls, extraction: Extraction) -> Self:
@@ -78,11 +82,15 @@ class Contents(Model):
         owners: dict[str | None, str] = {claim.id: claim.subject_id for claim in extraction.claims}
         sets = judged_together([*extraction.comparisons, *extraction.arithmetic])
         ties = [{owners[f.claim] for each in own for f in each.figures if f.claim in owners} for own in sets]
-        ties += [{claim.subject_id, claim.part} for claim in extraction.claims if claim.part]
+        counts = [
+            claim for claim in extraction.claims if claim.qualifiers.get("of") in ("accelerator", *SUBSYSTEMS)
+        ]
+        ties += [{claim.subject_id, claim.part} for claim in counts if claim.part and claim.is_sure]
         return cls(
             subjects=tuple(subjects.values()),
             claims=Counter(claim.subject_id for claim in extraction.claims),
             ties=tuple(sorted({tuple(sorted(tie)) for tie in ties if len(tie) > 1})),
+            wholes=tuple(sorted({c.subject_id for c in counts if c.qualifiers["of"] in SUBSYSTEMS})),
         )
 
 

@@ -66,6 +66,8 @@ def judged_together(statements: Sequence[Statement]) -> list[list[Statement]]:
     """The stated results of one table bear on each other. Any other statement stands alone."""
     sets: dict[object, list[Statement]] = defaultdict(list)
     for number, each in enumerate(statements):
+        if isinstance(each, Comparison) and not (each.stated or each.rivals):
+            continue  # Without a result or a rival, there is nothing to judge.
         at = each.stated.evidence if isinstance(each, Comparison) and each.stated else None
         sets[("table", at.block) if at and at.cell else number].append(each)
     return list(sets.values())

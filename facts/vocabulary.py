@@ -54,6 +54,8 @@ class Product(Model):
     vendor: str | None = None
     family: str | None = None
     variant_of: str | None = None
+    variants: tuple[str, ...] = ()
+    """The memory sizes and forms in which it is sold, which its bare name leaves open."""
     built_of: str | None = None
     provisional_for: str | None = None
 

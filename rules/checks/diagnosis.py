@@ -24,7 +24,7 @@ def likely_causes(entry: Entry, expected: Interval, index: Index) -> list[str]:
         return []
     causes = list(_factors(entry, expected, index))
     if not any("prefix" in cause for cause in causes):
-        causes += _siblings(entry, expected, index)
+        causes += [*_of_system(entry, index), *_siblings(entry, expected, index)]
     return causes or list(typing_slips(entry.claim, expected))
 
 
@@ -77,6 +77,21 @@ def sibling_claims(entry: Entry, index: Index) -> list[Claim]:
     stated = [e.claim for peer in peers for e in index.values(peer, entry.metric) if e.rank <= entry.rank]
     stated += [c for c in entry.sheet.by_metric.get(entry.metric, ()) if c.subject != entry.claim.subject]
     return [c for c in stated if c.qualifiers == entry.claim.qualifiers and c.is_evidence and c.is_sure]
+
+
+def _of_system(entry: Entry, index: Index) -> Iterator[str]:
+    """A system that is built of the chip has this very figure, under any metric."""
+    metrics = [
+        name for name, each in index.vocabulary.metrics.items() if entry.claim.dimension in each.dimensions
+    ]
+    stated = (
+        e
+        for system in index.products.systems(entry.product)
+        for m in metrics
+        for e in index.values(system, m)
+    )
+    if twin := next((e for e in stated if e.magnitude == entry.magnitude and not e.claim.exact), None):
+        yield f"a system's figure: {entry.text} is also the {twin.label}"
 
 
 def _siblings(entry: Entry, expected: Interval, index: Index) -> Iterator[str]:

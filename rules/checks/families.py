@@ -12,10 +12,15 @@ from .discrepancy import Discrepancy, figures_of, gap_between
 MEMBER_GAP = Fraction(1, 10)
 """Two sentences about a family that are further apart than this may mean different members."""
 
+VARIANT_GAP = Fraction(3, 5)
+"""No figure differs more than this between two variants of one chip."""
+
 
 def generic_doubt(one: Entry, other: Entry, index: Index) -> str | None:
     """Why two values under a name that covers several products may both be right."""
     products, product = index.products, one.product
+    if _may_be_variants(one, other, index):
+        return f"{one.subject} is sold in several variants, whose figures may differ"
     if not products.is_generic(product):
         return None
     is_family, apart = products.kind(product) == "family", one.document is not other.document
@@ -32,6 +37,17 @@ def generic_doubt(one: Entry, other: Entry, index: Index) -> str | None:
     ):
         return f"{products.name(product)} covers several products, whose figures may differ"
     return None
+
+
+def _may_be_variants(one: Entry, other: Entry, index: Index) -> bool:
+    """By the catalogue. Within one document, only the memory sizes that name its variants count."""
+    known = index.vocabulary.products.get(one.subject)
+    if not (known and known.variants):
+        return False
+    sizes = [each for each in known.variants if each.endswith("GB")]
+    if one.metric == "memory_capacity":
+        return all(f"{entry.claim.value.partition('.')[0]}GB" in sizes for entry in (one, other))
+    return one.document is not other.document and gap_between(one.magnitude, other.magnitude) <= VARIANT_GAP
 
 
 def members_with(entry: Entry, index: Index) -> tuple[list[Entry], list[Entry]]:

@@ -73,11 +73,22 @@ def _by_product(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
 
 def _kept_figures(old: Sequence[Entry], new: Sequence[Entry]) -> int:
     """None unless they are one product. A successor in its place has another name and other figures."""
-    numbers = [{word for word in words_of(each[0].subject) if not word.isalpha()} for each in (old, new)]
-    if not numbers[0] & numbers[1] or not (numbers[0] <= numbers[1] or numbers[1] <= numbers[0]):
+    if not _are_named_alike(old[0].subject, new[0].subject):
         return 0
     was, now = ({(entry.metric, entry.magnitude) for entry in each} for each in (old, new))
     return len(was & now) if len(was & now) >= UNCHANGED_SHARE * min(len(was), len(now)) else 0
+
+
+def _are_named_alike(one: str, other: str) -> bool:
+    """Every model number of one is in the other, whole or with more than a variant's letter after it."""
+
+    def is_in(number: str, words: Sequence[str]) -> bool:
+        return any(re.fullmatch(re.escape(number) + r"([^\W\d].+)?", word) for word in words)
+
+    numbers = [[word for word in words_of(name) if not word.isalpha()] for name in (one, other)]
+    return any(
+        ours and all(is_in(each, theirs) for each in ours) for ours, theirs in (numbers, numbers[::-1])
+    )
 
 
 def pair_claims(before: Sequence[Entry], after: Sequence[Entry], bases: Comparer) -> Paired:

@@ -24,14 +24,14 @@ _SOLE_SOURCE_WEIGHT = 15
 
 
 def graded(found: Iterable[Discrepancy]) -> list[Discrepancy]:
-    """A source with less trust disputes nothing. A habit is not worth a question."""
+    """A source with less trust disputes nothing. What would only be a note is not worth a question."""
     kept = []
     for each in found:
         if each.is_serious and each.rank == Rank.LESS_TRUSTED and each.kind != "revision":
             each = replace(
                 each, severity="info", cause="Not an alarm: one of its sources is given less trust"
             )
-        if each.is_sure or each.is_serious or each.kind != "rule":
+        if each.is_sure or each.is_serious or each.kind == "incomparable":
             kept.append(each)
     return kept
 

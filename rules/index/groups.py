@@ -6,13 +6,11 @@ from itertools import chain, pairwise
 from typing import Literal, NamedTuple
 
 from ...facts.claim import Subject
+from ...facts.extraction import SUBSYSTEMS
 from ...facts.names import words_of
 from .filing import Filing
 from .library import History
 from .subjects import LINKS
-
-PART_NOUNS = frozenset({"tray", "node", "superchip"})
-"""A system with one of these in its name can be a part of another."""
 
 
 class Link(NamedTuple):
@@ -37,9 +35,11 @@ def split(filing: Filing, subjects: Mapping[str, Subject]) -> list[Group]:
     """Sharing a document is no tie: it would make nearly everything one group."""
     library = filing.library
     links: dict[str, list[Link]] = defaultdict(list)
+    with_variants = {subject.variant_of for subject in subjects.values()}
     for document in sorted(library.held):
         for link in _links(document, filing, subjects):
-            links[link.one].append(link)
+            if link.kind != "borrows" or link.one not in with_variants:
+                links[link.one].append(link)
     ties = chain(_ties(filing, subjects), ((k.one, k.other) for own in links.values() for k in own))
     groups = []
     for products in _connected(subjects, ties):
@@ -85,21 +85,23 @@ def _ties(filing: Filing, subjects: Mapping[str, Subject]) -> Iterator[Iterable[
 
 
 def _links(document: str, filing: Filing, subjects: Mapping[str, Subject]) -> Iterator[Link]:
-    product = filing.spellings.product
+    product, contents = filing.spellings.product, filing.library.held[document].contents
+    described = {product(document, key) for key in contents.claims}
     named: dict[str, dict[str, Subject]] = defaultdict(dict)
-    for said in filing.library.held[document].contents.subjects:
+    for said in contents.subjects:
         subject = subjects[product(document, said.id)]
         named[subject.kind][subject.id] = subject
         if subject.kind == "system" and subject.built_of:
             chip = product(document, said.built_of) if said.built_of else subject.built_of
             yield Link("built_of", document, subject.id, chip)
     for family in named["family"].values() if len(named["family"]) == 1 else ():
-        for each in named["chip"].values():
+        for each in (chip for chip in named["chip"].values() if {chip.id, family.id} <= described):
             if not (each.family or each.variant_of) and len({each.vendor, family.vendor} - {None}) < 2:
                 yield Link("borrows", document, each.id, family.id)
     words = {key: words_of(system.name) for key, system in named["system"].items()}
-    for part in (key for key in words if not PART_NOUNS.isdisjoint(words[key])):
-        wholes = (key for key in words if key != part and words[key][:1] == words[part][:1])
+    for part in (key for key in words if not set(SUBSYSTEMS).isdisjoint(words[key])):
+        counting = (product(document, key) for key in contents.wholes)
+        wholes = (key for key in counting if key != part and words.get(key, [])[:1] == words[part][:1])
         yield from (Link("has_part", document, whole, part) for whole in wholes)
 
 

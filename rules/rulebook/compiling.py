@@ -32,13 +32,14 @@ def _at(rule: str, key: str) -> Iterator[None]:
 
 
 def compiled(name: str, rule: Rule, vocabulary: Vocabulary) -> Formula:
+    with _at(name, "when"):
+        conditions = tuple(map(parse_equation, rule.when))
+        conditional = names(*(side for each in conditions for side in (each.left, each.right)))
+        if unknown := set(conditional) - set(rule.variables):
+            raise ValueError(f"{min(unknown)!r} is not under variables")
     with _at(name, "equation"):
         equation = parse_equation(rule.equation)
-        test, relation, term = _solved(equation, rule)
-    with _at(name, "when"):
-        condition = parse_equation(rule.when) if rule.when else None
-        if condition and (unknown := set(names(condition.left, condition.right)) - set(rule.variables)):
-            raise ValueError(f"{min(unknown)!r} is not under variables")
+        test, relation, term = _solved(equation, rule, conditional)
     with _at(name, "for_each"):
         if not 0 < prod(map(len, rule.for_each.values())) <= MOST_CHOICES:
             raise ValueError(f"needs from 1 to {MOST_CHOICES} combinations")
@@ -63,7 +64,7 @@ def compiled(name: str, rule: Rule, vocabulary: Vocabulary) -> Formula:
         test,
         relation,
         term,
-        condition,
+        conditions,
         constants={key: tuple(each.operand for each in values) for key, values in constants.items()},
         lookups={key: {v: each.operand for v, each in table.items()} for key, table in lookups.items()},
         patterns=tuple(patterns),
@@ -78,14 +79,14 @@ def compiled(name: str, rule: Rule, vocabulary: Vocabulary) -> Formula:
     return formula
 
 
-def _solved(equation: Equation, rule: Rule) -> tuple[str, str, Term]:
+def _solved(equation: Equation, rule: Rule, conditional: list[str]) -> tuple[str, str, Term]:
     """The variable under test, its relation to the rest, and the rest."""
     from .algebra import solve
 
     used = names(equation.left, equation.right)
     if unknown := [name for name in used if name not in rule.variables]:
         raise ValueError(f"{unknown[0]!r} is not under variables")
-    if unused := [name for name in rule.variables if name not in used]:
+    if unused := [name for name in rule.variables if name not in used + conditional]:
         raise ValueError(f"the variable {unused[0]!r} is not used")
     test = rule.test or next(
         (side for side in (equation.left, equation.right) if isinstance(side, str)), None
@@ -148,7 +149,7 @@ def _check_dimensions(formula: Formula, fixed: Mapping[str, list[Constant]], voc
     for choice in product(*options.values()):
         dimensions = dict(zip(options, choice, strict=True))
         dimensions = dict.fromkeys(pattern, dimensions[formula.test]) | dimensions
-        for equation in filter(None, (formula.equation, formula.condition)):
+        for equation in (formula.equation, *formula.conditions):
             check_dimensions(equation, dimensions)
 
 

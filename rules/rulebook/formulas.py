@@ -43,7 +43,7 @@ class Formula:
     test: str
     relation: str
     term: Term
-    condition: Equation | None
+    conditions: tuple[Equation, ...]
     constants: Mapping[str, tuple[Operand, ...]]
     lookups: Mapping[str, Mapping[str, Operand]]
     patterns: tuple[Pattern, ...]
@@ -73,7 +73,7 @@ class Formula:
         """The stated operands with every choice of constants, where the rule's condition allows."""
         for choice in product(*self.constants.values()):
             operands = {**stated, **dict(zip(self.constants, choice, strict=True))}
-            if self.condition is None or _is_met(self.condition, operands):
+            if all(_is_met(condition, operands) for condition in self.conditions):
                 yield operands
 
     def computed(self, operands: Mapping[str, Operand]) -> Interval:

@@ -57,8 +57,8 @@ class Rule(Model):
     for_each: dict[str, Names] = Field(default_factory=dict)
     """Repeats the rule, with each value in place of `$name` in a variable's qualifiers."""
     subjects: Literal["any", "chip", "system"] = "any"
-    when: str | None = None
-    """A condition on the inputs, written like an equation."""
+    when: Names = ()
+    """Conditions on the inputs, written like equations."""
     gives: dict[str, str] = Field(default_factory=dict)
     """What the computed side stands for, where no input says: a lane rate gives one direction."""
     reach: Reach = "anywhere"

@@ -1,5 +1,5 @@
 import pytest
-from commands import kite
+from commands import kite, sheet
 from review_desk import workspace_of
 
 from specproof.flows.run import run_once
@@ -67,3 +67,13 @@ def test_undoing_a_decision_whose_finding_is_gone(store, tmp_path):
     assert [each.id for each in store.results.stale_decisions()] == [made.id]
     decide(store, "undo", [made.id], {}, reason="mended")
     assert store.results.stale_decisions() == ()
+
+
+def test_an_alarm_is_not_announced_again_under_its_products_new_name(tmp_path, sheets):
+    store = workspace_of(
+        tmp_path, *sheets[:2], sheet(tmp_path / "wren.md", "WR200", {"Boost clock": "2 GHz"})
+    )
+    before = store.results.findings(subject_id="kt300").items
+    decide(store, "same", ["KT300"], {"other": "WR200"}, reason="renamed")
+    (renamed,) = store.results.findings().items
+    assert renamed.id != before[0].id and renamed not in run_once(store).news.findings

@@ -1,9 +1,13 @@
 import io
 
 import pytest
+from claim_sheets import run
 from rich.console import Console
 
+from specproof.cli.output import show
+from specproof.facts.news import News
 from specproof.reports.terminal import table
+from specproof.reports.terminal_details import news_view
 
 HEADER = ("Product", "Value", "Source")
 ROWS = [
@@ -30,3 +34,12 @@ def test_columns_line_up_by_their_width_on_screen():
 def test_a_narrow_screen_wraps_and_loses_nothing(width):
     assert shown(width).split() == shown(100).split()
     assert max(map(len, shown(width).splitlines())) <= width
+
+
+def test_a_run_prints_a_summary_and_the_top_ten(capsys):
+    watts = [(f"P{number} | power | 100 W", f"P{number} | power | {110 + number} W") for number in range(25)]
+    analysis = run(*(text for pair in watts for text in pair))
+    show(news_view(News(when="now", findings=analysis.findings), analysis.documents))
+    out = capsys.readouterr().out
+    assert [finding.id in out for finding in analysis.findings] == [True] * 10 + [False] * 15
+    assert "New: 25 alarms, 0 notes." in out and "15 more findings" in out

@@ -1,4 +1,5 @@
 import pytest
+from claim_sheets import run, sheet
 
 from specproof.facts.claim import Subject
 from specproof.facts.errors import UsageError
@@ -127,3 +128,25 @@ def test_a_name_finds_its_product_and_no_relative():
     for name in ("KT300", "kt-300", "Kestrel KT300"):
         assert find_subjects(name, subjects, Names(VOCABULARY)) == [CHIP]
     assert find_subjects("KT3", subjects, Names(VOCABULARY)) == []
+
+
+def cell_of(metric, *sources):
+    analysis = run(*sources)
+    facts = export_facts(analysis.facts, analysis.claims, analysis.documents, analysis.subjects)
+    return wide_table(facts, analysis.subjects, load_layout(None, [metric]), VOCABULARY)[0].cells[metric]
+
+
+def test_the_best_source_fills_the_cell():
+    vendor = "K9 | compute format=bf16 engine=matrix | 2.5 PFLOPS"
+    blogs = [sheet(f"K9 | compute format=bf16 | {n} TFLOPS", str(n), f"Blog {n}") for n in (80, 2300, 2500)]
+    cell = cell_of("compute:bf16", vendor, *blogs)
+    assert (cell.printed, cell.status) == ("2.5 PFLOPS", "verified") and "2,300 TFLOPS" in cell.note
+
+
+def test_a_vendors_bound_or_likely_sparse_figure_gives_way_to_the_exact_dense_one():
+    blog = sheet("K9 | power | 750 W\nK9 | compute format=fp8 sparsity=dense | 2.0 PFLOPS", publisher="Blog")
+    vendor = "K9 | power | >700 W\nK9 | compute format=fp8 | 4.0 PFLOPS"
+    assert [cell_of(metric, vendor, blog).printed for metric in ("power", "compute:fp8")] == [
+        "750 W",
+        "2.0 PFLOPS",
+    ]

@@ -104,3 +104,22 @@ def test_dates_that_cannot_be_ordered_leave_a_conflict():
 def test_the_vendor_outranks_any_number_of_third_parties():
     blogs = [sheet("K9 | power | 700 W", name, publisher=name) for name in ("A", "B", "C")]
     assert statuses(run("K9 | power | 750 W", *blogs), "power") == {"750 W": "stated", "700 W": "disputed"}
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "due"),
+    [
+        ("memory_capacity | 40 GB", "memory_capacity | 80 GB", 0),
+        ("memory_capacity | 40 GB", "memory_capacity | 48 GB", 1),
+        ("power | 250 W", "power | 400 W", 0),
+        ("power | 250 W", "power | 6500 W", 1),
+    ],
+)
+def test_a_bare_name_may_mean_any_variant_that_the_catalogue_knows(one, other, due):
+    assert len(alarms(run(f"A100 | {one}", f"A100 | {other}"))) == due
+
+
+def test_a_boxs_power_given_to_its_chip_names_the_box():
+    box = "Duo | power_supply | 310 W\nK9 | power | 140 W"
+    (alarm,) = alarms(run(box, sheet("K9 | power | 310 W", publisher="Blog")))
+    assert alarm.cause == "A system's figure: 310 W is also the Duo power supply"

@@ -209,3 +209,61 @@ def test_a_third_partys_wrong_total_does_not_dispute_the_vendors_chip():
     blog = sheet(RACK + "Rack | memory_capacity | 25 TB", publisher="Blog")
     analysis = run(blog, "K9 | memory_capacity | 432 GB")
     assert statuses(analysis, "memory_capacity") == {"432 GB": "stated", "25 TB": "disputed"}
+
+
+NODES = "Rack | count of=node | 500\nRack | memory_capacity | 205 TB\n"
+
+
+def sizes(*rows):
+    """A table of machines with so many of the K9, and so much of its memory."""
+    lines = (
+        f"Box{n} | count of=accelerator | {count}\nBox{n} | memory_capacity | {size} GB"
+        for n, (count, size) in enumerate(rows)
+    )
+    return "\n".join(lines)
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong"),
+    [
+        (
+            sizes(("0.125", 48), ("0.25", 12), ("0.5", 24), (2, 96)) + "\n\nK9 | memory_capacity | 48 GB",
+            "box0",
+        ),
+        (sizes(("0.125", 48), ("0.25", 12), ("0.5", 24), (2, 96)), "box0"),
+        (sizes((1, 24), (2, 48), (4, 96), (8, 24)), "box3"),
+        (sizes((1, 24), (4, 96), (16, 1100)), "box2"),
+        (
+            NODES + "Rack node | memory_capacity | 384 GB",
+            "rack",
+        ),
+        (
+            NODES + "Rack | memory_capacity per=node | 384 GB",
+            "rack",
+        ),
+    ],
+)
+def test_one_odd_total_among_machines_of_several_sizes_is_one_alarm(text, wrong):
+    analysis = run(text)
+    assert [alarm.kind for alarm in alarms(analysis)] == ["rule"]
+    assert (
+        wrong
+        in {fact.subject_id for fact in analysis.facts if fact.status == "disputed"}
+        <= {wrong, "racknode"}
+    )
+
+
+@pytest.mark.parametrize(("part", "due"), [("compute_die", 1), ("compute_unit", 0)])
+def test_a_dies_cache_given_as_the_chips_is_an_alarm_and_a_units_is_a_restatement(part, due):
+    text = f"K9 | count of={part} | 8\nK9 | cache_capacity of=l2 | 4 MB\n"
+    text += f"K9 | cache_capacity of=l2 per={part} | 4 MB"
+    assert len(alarms(run(text))) == due
+
+
+@pytest.mark.parametrize(
+    ("clock", "width", "bandwidth", "due"),
+    [(3201, 6144, 9833, 1), (3201, 6144, 4917, 0), (1300, 8192, 5325, 0), (2625, 384, 1008, 0)],
+)
+def test_a_memory_clock_that_is_doubled_twice(clock, width, bandwidth, due):
+    text = f"K9 | clock of=memory | {clock} MHz\nK9 | memory_bus_width | {width} bit\n"
+    assert len(alarms(run(f"{text}K9 | memory_bandwidth | {bandwidth} GB/s"))) == due

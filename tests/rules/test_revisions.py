@@ -117,3 +117,11 @@ def test_a_figure_quoted_as_old_is_a_revision_but_never_a_second_one():
     (alarm,) = alarms(run(quoting))
     assert (alarm.kind, cited(alarm)) == ("revision", ["19.6 TB/s", "23.3 TB/s"])
     assert [alarm.rule for alarm in alarms(run(quoting, versions(OLD, NEW)))] == ["changed"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "due"), [("u-k9x64 Rack", "K9 Rack", 1), ("K9", "K9X", 0), ("K9", "K90", 0)]
+)
+def test_which_names_are_alike(old, new, due):
+    rows = "{0} | power | 700 W\n{0} | clock | {1} GHz"
+    assert len(alarms(run(versions(rows.format(old, "2.1"), rows.format(new, "2.4"))))) == due

@@ -19,6 +19,8 @@ SUBJECTS = {
     "K8": {},
     "Rack": {"kind": "system", "built_of": "k9"},
     "Duo": {"kind": "system", "built_of": "k9"},
+    "Rack node": {"kind": "system", "built_of": "k9"},
+    **{f"Box{number}": {"kind": "system", "built_of": "k9"} for number in range(4)},
     "Kx": {"provisional_for": "k9"},
     "J": {"kind": "family"},
     "J1": {"family": "j"},

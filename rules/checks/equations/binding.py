@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from ....facts.extraction import SUBSYSTEMS
 from ...index.bases import CONVERTED
 from ...index.claims import Index, Places
 from ...index.entries import Entry
@@ -88,7 +89,9 @@ class Binder:
             return chosen[:1] or products.peers(product, document)
         counts = [e for name, e in bound.items() if e.metric == "count" and name != self.formula.test]
         if scope == "accelerator":
-            named = [e.claim.part for e in counts if e.claim.part and e.qualifiers.get("of") == scope]
+            named = [
+                e.claim.part for e in counts if e.claim.part and e.is_sure and e.qualifiers.get("of") == scope
+            ]
             chips = [*map(products.product, named), *products.chips(product, document)]
             return [accelerator_in(product), *(chip for chip in dict.fromkeys(chips) if chip != product)]
         return [part for count in counts for part in self._parts(count) if part != product]
@@ -96,7 +99,7 @@ class Binder:
     def _parts(self, count: Entry) -> list[str]:
         """The product that a count names, else a related system called by the counted noun."""
         products = self.index.products
-        if count.claim.part:
+        if count.claim.part and count.is_sure and count.qualifiers.get("of") in SUBSYSTEMS:
             return [products.product(count.claim.part)]
         word = noun(count.qualifiers.get("of", "")).casefold()
         kin = [*products.peers(count.product, count.document.id)]

@@ -18,6 +18,9 @@ from .binding import Binder, Binding
 from .excuses import with_excuses
 from .trials import Trial
 
+SMALL_PARTS = ("compute_unit", "core")
+"""A chip has so many of these that nobody takes one's figure for the whole's."""
+
 
 class Conversion(NamedTuple):
     factor: Fraction
@@ -214,6 +217,11 @@ def _doubt(binder: Binder, trial: Trial) -> str | None:
     parts = [entry for entry in trial.entries if "per" in entry.qualifiers and entry is not target]
     if target.metric == "count" and target.row is None and any(map(target.agrees, parts)):
         return "the sentence may repeat the count for one part without saying so"
+    for unit in (
+        entry for entry in parts if entry.qualifiers["per"] in SMALL_PARTS and entry.metric == target.metric
+    ):
+        if target.magnitude**2 < unit.magnitude * trial.computed_value:
+            return f"it is nearer the {unit.label} than their sum, so it is probably for one of them"
     if target.row is None and binder.index.products.kind(target.product) == "family":
         return "a sentence about a family may speak of any member or system"
     for name, entry in trial.bound.items():
