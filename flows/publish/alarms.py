@@ -44,7 +44,9 @@ def announce_findings(store: Store, board: Board, when: str) -> Announced:
         is_owed = mark != NOTE and mark not in board.marks and finding.decision is None
         message = finding_message(finding, store.results) if is_owed and not change else {}
         notices.append(Notice(when=when, event="raised", key=key, mark=mark, **message))
-        is_told = change and (not is_owed or _told(board, change) == finding.figures[1].text)
+        # A product's new name changes its findings' ids. Their marks stay, so they are not told again.
+        is_told = mark != NOTE and mark in board.marks
+        is_told |= bool(change and (not is_owed or _told(board, change) == finding.figures[1].text))
         news += [] if is_told or finding.decision else [finding]
     # A clone that runs now and then takes a flip for a reversal, and would have the sender tell of it.
     judges_returns = not is_left_to_another(store)

@@ -72,7 +72,12 @@ def test_the_app_and_its_api_show_it(sheets, tmp_path):
     store = workspace_of(tmp_path, *sheets)
     (claim,) = (each for each in store.results.claims().items if not each.is_sure)
     with visiting(store) as visitor:
-        for path in ("/", "/products/kt300", f"/claims/{claim.id}", f"/documents/{claim.evidence.document}"):
+        for path in (
+            "/questions",
+            "/products/kt300",
+            f"/claims/{claim.id}",
+            f"/documents/{claim.evidence.document}",
+        ):
             assert "unsure 0.62" in visitor.page(path).text, path
         for path in ("claims", "facts", "findings", "history?subject=KT300&metric=memory_bandwidth"):
             assert '"confidence":0.62' in visitor.get(f"/api/{path}").text, path
