@@ -111,7 +111,15 @@ def counterpart(
     here, there = alike(ours), alike(theirs)
     if of_product or len(here) > 1 or len(there) > 1:
         here, there = ([e for e in side if _shares_products(region, e)] for side in (here, there))
+    kept = [each for each in there if _has_its_values(region, each)]
+    if len(kept) == 1 and region.size > 1 and sum(_has_its_values(kept[0], each) for each in here) == 1:
+        return kept[0]  # Two tables under the same labels can change places.
     return there[here.index(region)] if len(here) == len(there) and region in here else None
+
+
+def _has_its_values(one: Region, other: Region) -> bool:
+    ours, theirs = ({(wording_of(f), f.magnitude) for f in each.figures} for each in (one, other))
+    return 2 * len(ours & theirs) > len(ours)
 
 
 def _shares_products(one: Region, other: Region) -> bool:

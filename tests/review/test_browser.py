@@ -40,9 +40,13 @@ def findings(store, *options):
     return specproof("findings", "-w", store.root, "-f", "json", *options).json["findings"]
 
 
+def queued(store):
+    return [finding for finding in findings(store) if not finding["question"]]
+
+
 def test_the_demo_is_triaged_by_keyboard_and_every_decision_holds_after_another_run(page, demo, visitor):
     page.goto(str(visitor.base_url))
-    assert page.locator("#queue li").count() == len(findings(demo))
+    assert page.locator("#queue li").count() == len(queued(demo))
 
     search(page, "MI455X changed 19.6")
     expect(page.locator("#pane mark")).to_contain_text(["19.6 TB/s", "23.3 TB/s"])
@@ -72,6 +76,9 @@ def test_the_demo_is_triaged_by_keyboard_and_every_decision_holds_after_another_
     press(page, "*")
     decide(page, "d", "only more digits")
     expect(page.locator("main")).to_contain_text("The queue is clear")
+    page.goto(str(visitor.base_url.join("/questions")))
+    while page.locator("#queue li").count():
+        decide(page, str(page.locator(".answers form").count()), "no specification")
     decided = findings(demo, "--all")
     assert {"fits the rack", "only more digits"} <= {finding["decision"]["reason"] for finding in decided}
 
@@ -170,7 +177,7 @@ def test_no_page_is_wider_than_a_phone(page, pristine_demo, reader):
 def test_hostile_text_stays_text_on_every_page(page, tmp_path):
     trap = "&lt;img src=x onerror=alert(1)&gt;&quot;&gt;&lt;script&gt;alert(2)&lt;/script&gt;{{7*7}}"
     files = [
-        sheet(tmp_path / f'{value}"><img src=y>.md', "KT300", {f"Memory bandwidth {trap}": f"{value} TB/s"})
+        sheet(tmp_path / f'{value}"><img src=y>.md', "KT300", {"Memory bandwidth": f"{value} TB/s", trap: "9 GB"})
         for value in ("4.8", "5.6")
     ]
     store = workspace_of(tmp_path, *files)

@@ -112,6 +112,20 @@ def test_a_lesson_on_whose_they_are_does_not_pass_to_a_successor(tmp_path):
     assert (figure(store, "500 W").subject, len(stale(store))) == ("KT400", 1)
 
 
+def test_a_lesson_follows_its_table_when_twins_change_places(tmp_path):
+    tables = [
+        f"| Specification | KT300 |\n|---|---|\n| Memory capacity | {size} GB |\n| TDP | {watts} W |\n"
+        for size, watts in [(144, 700), (64, 90)]
+    ]
+    path = tmp_path / "a.md"
+    path.write_text("\n".join(tables))
+    store = workspace_of(tmp_path, path)
+    decide(store, "64 GB", "ignore", "--scope", "table")
+    path.write_text("\n".join(reversed(tables)) + "\nThe KT300 has a clock of 1.7 GHz.\n")
+    run_once(store)
+    assert exported(store, "KT300") == {("memory_capacity",): "144", ("power",): "700", ("clock",): "1.7"}
+
+
 def test_a_row_is_the_hosts_and_undo_takes_it_back(store):
     decide(store, "96 GB", "correct", "--scope", "row", "--qualifier", "of=host")
     assert exported(store, "KT300")["memory_capacity", "host"] == "144"

@@ -37,7 +37,7 @@ def test_every_kind_of_link_leads_somewhere_and_nothing_comes_from_outside(reade
 
 
 def test_the_queue_is_ranked_and_filters_narrow_it(pristine_demo, reader):
-    findings = pristine_demo.results.findings().items
+    findings = [finding for finding in pristine_demo.results.findings().items if not finding.question]
     assert rows(reader.page("/")) == [finding.id for finding in findings]
     assert rows(reader.page("/", severity="alarms")) == [f.id for f in findings if f.is_alarm]
     assert rows(reader.page("/", kind="revision")) == [f.id for f in findings if f.kind == "revision"]
