@@ -17,6 +17,7 @@ from ..figures.quantities import quantity_of
 from ..products.grouping import Products
 from ..products.mentions import find_mentions
 from ..products.shapes import Shapes
+from ..scoring.confidence import UNSURE
 from ..sentences.splitting import sentences
 from .words import words_of
 
@@ -107,7 +108,8 @@ class Known:
         sentence = next((span for span in spans if span[1] >= end), (start, end))
         printed = passages.Figure(place.passage, Number(start, end, quantity.value), sentence, place.labels)
         evidence = evidence_of(printed, self.extraction.document.id)
-        return Figure(**quantity.quantity_fields(), evidence=evidence, label=label)
+        confidence = UNSURE if place.passage.content.scanned else None
+        return Figure(**quantity.quantity_fields(), evidence=evidence, label=label, confidence=confidence)
 
     def claims_at(self, place: Place, number: Number) -> list[Claim]:
         read = self._read.get((place.block, place.cell, number.start), ())

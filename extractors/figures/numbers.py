@@ -15,12 +15,14 @@ from .numerals import NUMBER_WORDS, PARTING_SIGNS, Number, numerals, with_plain_
 from .separators import Style, decimal_style
 from .units import WrittenUnit
 
-__all__ = ["NUMBER_WORDS", "Number", "Style", "decimal_style", "find_numbers"]
+__all__ = ["NUMBER_WORDS", "SIZE_LETTERS", "Number", "Style", "decimal_style", "find_numbers"]
 
 _BEFORE_UNIT = re.compile(r"(?P<plus>\+)?(?:\s|-(?=[A-Za-z]))?")
 _TIMES = re.compile(r"\s?[x×X](?![A-Za-z])|[x×](?=[A-Z])|\s?\*(?=\s?[0-9])")
 _ADJECTIVE = re.compile(r"[A-Za-z][A-Za-z0-9/]{0,30}\s")
 _THOUSANDS = re.compile(r"(?P<short>[Kk])(?![^\W_])|\s?(?P<word>thousand\b|hundred\b|[千万萬亿億])")
+SIZE_LETTERS = {"M": "million", "B": "billion", "T": "trillion"}
+_SIZE = re.compile(r" ?([MBT])(?![\w/]|[.-]\w)")
 _ZEROS = {"hundred": 2, "万": 4, "萬": 4, "亿": 8, "億": 8}
 _POWERS = {"million": 6, "billion": 9, "trillion": 12}
 _MARGIN = r"\s?[.,]?[0-9]++(?:[.,][0-9]++)?(?:\s?%)?"
@@ -168,12 +170,21 @@ def _with_unit(text: str, number: Number, lexicon: Lexicon) -> Number:
     assert gap is not None
     if gap["plus"] and not text[number.end + 1 : number.end + 2].isdigit():
         number = replace(number, hedge="at_least", end=number.end + 1)
+    if (size := _SIZE.match(text, number.end)) and _is_size(text, number, size, lexicon):
+        return replace(number.in_unit(SIZE_LETTERS[size[1]]), end=size.end())
     unit = lexicon.units.at(text, gap.end())
     if unit and not (number.spelled and (unit.doubt or unit.name == "bit")):
         return _measured_in(text, number, unit, lexicon)
     if not number.spelled and (late := _unit_after_adjectives(text, gap.end(), lexicon)):
         return replace(number.in_unit(late[1].name), end=late[1].end, inner=(number.end, late[0]))
     return number
+
+
+def _is_size(text: str, number: Number, size: re.Match[str], lexicon: Lexicon) -> bool:
+    """ "1.2T transistors" is no line rate, and "4,000M" no model's number."""
+    noun = lexicon.first(text[size.end() : size.end() + 24])
+    is_counted = noun is not None and "transistors" in noun.values("metric")
+    return is_counted or (size[0] == "M" and not text[number.start : number.end].isalnum())
 
 
 def _in_thousands(text: str, number: Number) -> Number:

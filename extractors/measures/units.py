@@ -3,13 +3,22 @@
 from dataclasses import replace
 
 from ..context import NEAR, Context
+from ..figures.numbers import SIZE_LETTERS
 
 _NETWORK = {"scale_out_bandwidth", "scale_up_bandwidth", "host_bandwidth", "lane_rate", "pin_rate"}
+
+
+def _counts_transistors(context: Context) -> bool:
+    return any(layer.values("metric") == ["transistors"] for layer in context.near("before", "label"))
 
 
 def settled(context: Context) -> Context:
     """ "24G" of memory is gigabytes, and no memory's bandwidth is given in bits."""
     number = context.figure.number
+    letter = context.figure.passage.text[number.end - 1]
+    if number.unit in ("B", "Tb/s") and letter in "BT" and _counts_transistors(context):
+        number = replace(number, unit=SIZE_LETTERS[letter], doubt=None)
+        return replace(context, figure=replace(context.figure, number=number))
     if number.doubt not in ("network", "bits") or not number.unit:
         return context
     named = {
@@ -23,7 +32,7 @@ def settled(context: Context) -> Context:
     unsure: str | None
     if number.doubt == "bits" and is_rate:
         unit, unsure = number.unit.replace("b/s", "B/s"), "its letter case does not tell bits from bytes"
-    elif context.figure.passage.text[number.end - 1] in "GT" and not is_rate:
+    elif letter in "GT" and not is_rate:
         unit, unsure = f"{number.unit[0]}B", number.unsure
     else:
         return context

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence, Set
+from html import unescape
 from itertools import groupby, pairwise
 
 from .grids import merged_rows
+from .marks import raised
 from .outline import Outline
 from .raw import Raw, is_brief, is_figure, join
 
@@ -17,6 +19,10 @@ _CORNER = re.compile(
     r"(?: name)?",
     re.IGNORECASE,
 )
+_STYLE_TAG = re.compile(r"(?i)</?(?:[abiu]|em|strong|span|font|p|div|sub)(?: [\w-]+=[^<>]{0,400})?>")
+_LINE_BREAK = re.compile(r"(?i)<br ?/?>|(?<=</p>)(?=<)|(?<=</div>)(?=<)")
+_RAISED = re.compile(r"(?i)<sup>([^<>]{0,40})</sup>")
+_ENTITY = re.compile(r"&#?\w{2,8};")
 _MOST_FIGURES_AMONG_LABELS = 0.2
 _LEAST_DISTINCT_LABELS = 0.8
 _MOST_LEVELS = 4
@@ -25,6 +31,14 @@ _MOST_LEVELS = 4
 def add_sheet(outline: Outline, area: Area, level: int, headers: Set[int] = frozenset()) -> None:
     """Titles become headings from `level` on. `headers` holds the `id` of each cell styled as a header."""
     _Sheet(outline, headers).add(area, level, depth=0)
+
+
+def without_tags(cell: str) -> str:
+    """An export from a web shop or a wiki leaves HTML in its cells."""
+    if "<" not in cell and "&" not in cell:
+        return cell
+    cell = _RAISED.sub(lambda tag: raised(tag[1]), _LINE_BREAK.sub("\n", cell))
+    return _ENTITY.sub(lambda entity: unescape(entity[0]), _STYLE_TAG.sub("", cell))
 
 
 class _Sheet:

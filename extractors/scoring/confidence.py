@@ -28,8 +28,8 @@ def confidence_of(choice: Choice, weights: Weights) -> tuple[float, str]:
     confidence = round(logistic(total(choice.signs, weights.claim) + lean) * max(0.0, unrivalled), 2)
     figure = choice.meaning.context.figure
     doubt = "read from a picture" if figure.passage.content.scanned else figure.number.unsure
-    if doubt and confidence > UNSURE:
-        return UNSURE, doubt
+    if doubt and confidence >= LEAST:
+        return min(confidence, UNSURE), doubt
     named = sorted(
         (weights.claim.get(sign, 0.0), weights.reasons[sign])
         for sign in choice.signs

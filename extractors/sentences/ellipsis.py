@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from ..lexicon import QUALIFIERS, Lexicon
 from ..products.shapes import YEAR
-from ..products.texts import BLANK
-from .phrase import Phrase, sign_between
+from ..products.texts import BLANK, Named
+from .phrase import WAS, Phrase, sign_between
 
 WIDEST_RATIO = 6
 """A number that differs more than this from a figure is not taken for its like."""
@@ -20,10 +20,11 @@ _CLOSES = re.compile(rf"[.,;)](?![0-9])|\Z| (?:for|on|in) (?:[a-z]+ ){{0,2}}{BLA
 _QUALIFIED = re.compile(r" \(?(?:(?:at|in|for|of|when) )?")
 
 
-def with_elided_units(text: str, phrases: Sequence[Phrase], is_prose: bool, lexicon: Lexicon) -> list[Phrase]:
+def with_elided_units(named: Named, phrases: Sequence[Phrase], lexicon: Lexicon) -> list[Phrase]:
+    text, is_prose = named.plain, named.passage.cell is None
     result = list(phrases)
     for index in reversed(range(len(result) - 1)):
-        result[index] = _from_next(text, *result[index : index + 2])
+        result[index] = _from_next(named, *result[index : index + 2])
     for index in range(1, len(result)):
         if _is_bare(result[index]):
             result[index] = _from_earlier(
@@ -37,9 +38,11 @@ def _is_bare(phrase: Phrase) -> bool:
     return not (number.unit or phrase.count or number.times or number.spelled or number.fault)
 
 
-def _from_next(text: str, one: Phrase, other: Phrase) -> Phrase:
+def _from_next(named: Named, one: Phrase, other: Phrase) -> Phrase:
     """ "96 and 144 GB", "4 or 8 GPUs". The 5 of "Gen 5 / 128 GB/s" is a label."""
-    sign = sign_between(text, one, other)
+    text, is_struck = named.plain, named.passage.content.is_struck(one.number.start, one.number.end)
+    is_replaced = is_struck and text[one.number.end : other.number.start].isspace()
+    sign = "→" if is_replaced else sign_between(text, one, other)
     if (
         not _is_bare(one)
         or sign is None
@@ -61,6 +64,9 @@ def _from_earlier(
     is_qualified = any(not term.start and term.is_of(*QUALIFIERS) for term in terms[:1])
     if is_qualified and (earlier[-1].number.unit or "").endswith("OPS"):
         return replace(phrase, number=number.in_unit(earlier[-1].number.unit))
+    if WAS.search(text, earlier[-1].number.end, number.start) and text.startswith(")", number.end):
+        unit = earlier[-1].number.unit
+        return replace(phrase, number=number.in_unit(unit)) if _is_near(earlier[-1], phrase) else phrase
     is_alone = _OPENS.search(text[max(0, number.start - 16) : number.start]) and _CLOSES.match(
         text, number.end
     )

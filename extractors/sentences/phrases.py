@@ -30,7 +30,7 @@ def phrases_of(named: Named, span: tuple[int, int], lexicon: Lexicon) -> list[Ph
     text, numbers, is_prose = named.plain, named.passage.numbers, named.passage.cell is None
     first, last = (bisect_left(numbers, edge, key=lambda number: number.start) for edge in span)
     found = [phrase for number in numbers[first:last] if (phrase := _phrase(named, number, lexicon))]
-    found = _with_multipliers(text, with_elided_units(text, found, is_prose, lexicon))
+    found = _with_multipliers(text, with_elided_units(named, found, lexicon))
     figures = [phrase for phrase in found if phrase.number.unit or phrase.count or not is_prose]
     phrases = _with_baselines(text, _with_words(text, span, _groups(text, figures), lexicon), lexicon)
     return [*phrases, *_interfaces(named.text, span)]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ..lexicon import Lexicon
 from ..products.texts import BLANK, Named
-from .phrase import REACH, Phrase
+from .phrase import REACH, WAS, Phrase
 
 SHORT = 60
 """A passage up to this length is a line of a specification rather than running text."""
@@ -16,7 +16,6 @@ _CLAUSE = re.compile(r"[;:]|, (?:which|that|whose|but|and)\b")
 _ASIDE = re.compile(r"\([^()]{12,}\)")
 """A remark in brackets. A word or two there is about the figure."""
 _ARROW = re.compile(r"\s?(?:→|->)")
-_WAS = re.compile(r"(?i)\((?:was|previously|formerly):? ~?\Z")
 _EQUATION = re.compile(r"[=÷]|\bequals\b|[0-9] ?[/+] ?[0-9(]")
 _CONVERTED = re.compile(r" (?:=|equals|is equal to) ")
 _AFTER_NAME = re.compile(rf"{BLANK}(?: \w+)?[ ,(-]{{1,2}}\Z")
@@ -64,7 +63,7 @@ def form_signs(named: Named, span: tuple[int, int], phrase: Phrase, near: Sequen
         "in an equation": named.passage.cell is None
         and _EQUATION.search(before + text[number.start : min(span[1], number.end + REACH)]) is not None,
         "restates another unit": any(_CONVERTED.fullmatch(text, *gap) for gap in _gaps(phrase, near)),
-        "replaced": bool(_ARROW.match(text, number.end) or _WAS.search(before)),
+        "replaced": bool(_ARROW.match(text, number.end) or WAS.search(before)),
         "after an arrow": before.rstrip().endswith(("→", "->")),
         "beside a processor": _is_beside_processor(named, phrase, number.start - len(before)),
         "after a name": BLANK in text[slice(*phrase.lead)],

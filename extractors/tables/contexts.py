@@ -11,7 +11,7 @@ from ..sentences.contexts import Outer, contexts_in
 from ..sentences.discourse import line_leads
 from ..sentences.scopes import noun_scope, stated_scope
 from ..topics import Notes
-from .cells import LONGEST_LABEL, LONGEST_VALUE, Row, is_value, opens_with_number, unknown_words
+from .cells import LONGEST_LABEL, LONGEST_VALUE, Row, is_unit, is_value, opens_with_number, unknown_words
 from .keys import Keyed
 from .labels import labelled, with_share
 from .layout import SAMPLE
@@ -23,8 +23,10 @@ FORMAT_RUN = 12
 """Lines of formats over which the first one's unit carries."""
 
 _BARE_ENOUGH = re.compile(
-    r"\s*(?:$|[^\w\s.:%°-]|[x×]\s?[0-9]|[A-Z§]|(?:per|each|total|max|or|and|dense|sparse)\b)"
+    r"\s*(?:$|->|[^\w\s.:%°-]|[x×]\s?[0-9]|[A-Z§]|(?:per|each|total|max|or|and|dense|sparse)\b)"
 )
+_TOTAL = re.compile(r"(?i)(?:(?:grand |sub-?)?totals?|sum):?")
+"""Such a line adds up the table's products, and is not one of them."""
 _FRACTION = re.compile(r"(?<![0-9])[1-9] ?/ ?[1-9][0-9]?(?![0-9])")
 
 
@@ -34,6 +36,7 @@ class TableFigures:
         self.outer = table_outer(table, outer, notes, texts)
         self.crossing, self.value_index = crossing_cells(table), value_index(table)
         heads = (stated_scope(cell.plain, self.lexicon) for row in self.grid.header for cell in row[:SAMPLE])
+        self.keys = {name.name for names in table.names for name in names}
         self.has_nodes_beside = any(scope and scope.level == "noun" for scope in heads)
 
     def contexts(self) -> list[Context]:
@@ -109,6 +112,9 @@ class TableFigures:
             yield chips.head.text
         # Under a header of two rows, "Memory" and "Size (GB)" are one label.
         yield from [line.head.text] if not self.grid.across else ()
+        yield from (
+            head.text for head in line.heads[1:] if not self.grid.across and is_unit(head, self.lexicon)
+        )
         for each in (each for each in labels if self.grid.across or each not in line.heads):
             # A key may add a format, but its "PCIe" or "GPU" says nothing of what is measured.
             terms = (
@@ -134,8 +140,11 @@ class TableFigures:
             )
         if section:
             yield from line_leads(section, "in its section row", self.lexicon)
+        summed = self.keys if not names and any(_TOTAL.fullmatch(cell.text) for cell in across[:1]) else ()
         yield from (
-            Lead(lead.mention, "outside a table with keys") if names else lead for lead in self.outer.leads
+            Lead(lead.mention, "outside a table with keys") if names else lead
+            for lead in self.outer.leads
+            if len(summed) < 2 or lead.mention.name not in summed
         )
 
     def _signs(self, line: Line, index: int, across: Row, section: Named | None) -> Iterator[str]:
@@ -200,6 +209,11 @@ class TableFigures:
             or not any(each.unit for each in cell.passage.numbers)
             or cell.text[number.end : number.end + 2] == " ("
         )
+        is_struck = [
+            cell.passage.content.is_struck(each.start, each.end) for each in cell.passage.numbers[:3]
+        ]
+        if "replaced" in context.signs or is_struck == [True, False]:
+            return labelled(context, self.lexicon) if opens_with_number(cell) else None
         return (
             labelled(context, self.lexicon)
             if (is_bare or number.times) and is_main and opens_with_number(cell)

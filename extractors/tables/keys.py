@@ -128,6 +128,8 @@ def _score(line: Line, table: Keyed) -> float:
         is_name or _is_named(cell, is_first) for cell, is_name in zip(cells, is_numbered, strict=True)
     ) / len(cells)
     distinct = len({cell.text for cell in cells}) / len(line.cells[:SAMPLE])
+    if line.is_of_limits and not named:
+        return 0
     if line.is_header:
         named = max(named, sum(is_variant(cell.text, line.lexicon) for cell in cells) / len(cells))
         return 2 * named + distinct if named else 0

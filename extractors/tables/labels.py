@@ -17,7 +17,7 @@ _SEPARATOR = re.compile(r"\||\s/\s|(?<=[0-9])/(?=\s?[0-9])|(?<=[A-Za-z])/(?=[0-9
 _BASIS = re.compile(r"(?i)(?:\bper[\s_-]|/\s?(?=\w+[^s\W]\b)).*|\([^()]*\)", re.DOTALL)
 _UNLIKE_CORES = re.compile(r"(?i)fp64|int32|double|sparse ?core")
 _SCALE = re.compile(
-    r"(?i)(?<![a-z])(?P<word>million|billion|trillion)s?\b|[(_\[](?P<letter>M|B|bn)(?:[)\]]|\Z)"
+    r"(?i)(?<![a-z])(?P<word>million|billion|trillion)s?\b|(?:[(_\[]|, |\bin )(?P<letter>M|B|bn)(?:[)\]]|\Z)"
 )
 _RATIO = re.compile(r"(?i)\s?(?:/|per[ _]|_per_)\s?(?:\$|w\b|watt|dollar|mm|byte|usd|kw)")
 _SLASHLESS = re.compile(r"(?i)((?:bw|bandwidth)\W*_?\W*)([gt])bs(?![a-z])")
@@ -111,7 +111,8 @@ def _units(text: str, lexicon: Lexicon) -> list[WrittenUnit]:
 
 
 def _unit_in(layer: Layer, context: Context, lexicon: Lexicon) -> WrittenUnit | None:
-    if "transistors" in layer.values("metric") and (scale := _SCALE.search(layer.text)):
+    own = f"({context.own('after').text.strip()})"
+    if "transistors" in layer.values("metric") and (scale := _SCALE.match(own) or _SCALE.search(layer.text)):
         return WrittenUnit(
             (scale["word"] or ("million" if scale["letter"] in "Mm" else "billion")).lower(), 0
         )

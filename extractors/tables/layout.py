@@ -111,9 +111,10 @@ def _depth(rows: Sequence[Row], given: int | None, lexicon: Lexicon) -> int:
 
 def _is_data(first: Row, is_marked: bool, lexicon: Lexicon) -> bool:
     """Markdown makes a header of any first row, so even one that `is_marked` may be data."""
-    has_values = 2 * sum(map(is_value, first[1:])) >= len(first)
+    units = sum(is_value(one) and is_unit(other, lexicon) for one, other in pairwise(first))
+    has_values = 2 * (sum(map(is_value, first[1:])) + units) >= len(first)
     if is_marked:
-        has_units = any(number.unit for cell in first[1:] for number in cell.passage.numbers)
+        has_units = units > 0 or any(number.unit for cell in first[1:] for number in cell.passage.numbers)
         return has_values and (has_units or len(first) == 2) and is_label(first[0], lexicon)
     is_pair = len(set(first)) == len(first) == 2 and bool(first[0].text)
     return has_values or (is_pair and not _heads_pairs(first[0], first[1], lexicon))

@@ -12,6 +12,7 @@ from .cells import LONGEST_LABEL, Row, is_label, opens_with_number, unknown_word
 from .layout import SAMPLE, Grid
 
 _DITTO = ('"', "″", "〃", "”", "''", "ditto")
+_LIMIT = re.compile(r"(?i)(?:min(?:imum)?|typ(?:ical)?|nom(?:inal)?)\.?")
 _COUNT_HEAD = re.compile(r"(?i)count|qty\.?|quantity|number|#")
 
 
@@ -67,6 +68,11 @@ class Line:
     @property
     def is_of_labels(self) -> bool:
         return 2 * sum(is_label(cell, self.lexicon) for cell in self.sample) > len(self.sample)
+
+    @property
+    def is_of_limits(self) -> bool:
+        """Beside "Min" or "Typ", "Max" is no product's variant."""
+        return self.is_header and any(_LIMIT.fullmatch(cell.text) for cell in self.sample)
 
     @property
     def counts_threads(self) -> bool:

@@ -39,7 +39,7 @@ def _distinctions(
     brackets = (BRACKET.search(cell.text) for cell in key.cells)
     inner = [match["inner"].strip() if match else "" for match in brackets]
     yield ["" if all(lexicon.is_cue(word, "plain") for word in text.split()) else text for text in inner]
-    others = [line for line in lines if line is not key]
+    others = [line for line in lines if line is not key and not line.is_of_limits]
     for line in others:
         if line.is_header or line.head.has("variant_key") or (line.is_of_names and line is not chips):
             yield [_distinction(cell, lexicon) for cell in line.cells]

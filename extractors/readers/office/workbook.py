@@ -18,7 +18,7 @@ from ....facts.limits import Limits
 from ..grids import check_size
 from ..outline import Outline
 from ..raw import Raw, join
-from ..sheets import Area, add_sheet
+from ..sheets import Area, add_sheet, without_tags
 from .number_formats import shown, with_text
 from .runs import run
 
@@ -115,7 +115,7 @@ def _text(cell: Cell, place: str) -> Raw:
     elif isinstance(value, datetime.datetime):
         text = value.date().isoformat()
     else:
-        text = str(value).join(with_text(str(value), cell.number_format))
+        text = without_tags(str(value)).join(with_text(str(value), cell.number_format))
     return run(Raw.at(text, place), is_struck=bool(font.strike))
 
 

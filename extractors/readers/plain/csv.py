@@ -11,7 +11,7 @@ from ....facts.errors import DocumentError
 from ..grids import check_size
 from ..outline import Outline
 from ..raw import Raw, is_figure
-from ..sheets import add_sheet
+from ..sheets import add_sheet, without_tags
 from .records import records
 
 _DECLARATION = re.compile(r"\"?sep=([^\w\n\"])\"?\n", re.IGNORECASE)
@@ -27,7 +27,7 @@ def read_csv(source: str) -> Document:
         _refuse_split_numbers(rows)
     width = max((len(cells) for _, cells in rows), default=0)
     area = [
-        [Raw.on_line(_unwrapped(cell), line) for cell in cells] + [Raw()] * (width - len(cells))
+        [Raw.on_line(without_tags(_unwrapped(cell)), line) for cell in cells] + [Raw()] * (width - len(cells))
         for line, cells in rows
     ]
     outline = Outline()

@@ -60,11 +60,15 @@ def check_arithmetic(written: Arithmetic, index: Index) -> tuple[Check, Discrepa
     ]
     working += [f"It holds only if {verdict.excuse}"] if verdict.excuse else []
     # A sum is right or wrong whatever its figures describe, so it does not rest on an unsure reading.
+    # A figure has a confidence of its own only where its very digits are in doubt.
     read = (index.by_claim.get(figure.claim or "") for figure in written.figures)
     claims = [entry if entry and entry.is_sure else None for entry in read]
     figures = [
         figure.model_copy(
-            update={"claim": entry and entry.claim.id, "confidence": entry and entry.claim.confidence}
+            update={
+                "claim": entry and entry.claim.id,
+                "confidence": (entry.claim if entry else figure).confidence,
+            }
         )
         for figure, entry in zip(written.figures, claims, strict=True)
     ]
