@@ -9,7 +9,15 @@ from cyclopts import Parameter
 
 from ..facts.errors import UsageError
 from ..flows.processes.pool import MOST_WORKERS, POOL
-from .options import AnyFormat, FormatOption, OutputOption, WorkspaceOption, chosen_format
+from .options import (
+    AnyFormat,
+    FormatOption,
+    ModelOption,
+    ModelUrlOption,
+    OutputOption,
+    WorkspaceOption,
+    chosen_format,
+)
 from .output import ALARM, FINE, UNUSABLE, progress, say, shares_stream, show, write
 
 if TYPE_CHECKING:
@@ -31,6 +39,8 @@ def check(
     baseline: Path | None = None,
     update_baseline: bool = False,
     fail_on: Literal["error", "warning", "info", "never"] = "warning",
+    model: ModelOption = None,
+    model_url: ModelUrlOption = None,
     format: FormatOption[CheckFormat] = None,
     output: OutputOption = None,
     workspace: WorkspaceOption = None,
@@ -67,6 +77,7 @@ def check(
 
     drafts = None if against is None else Drafts.against(against, workspace, versions)
     batch = _prepared(drafts.batch if drafts else Batch.of(workspace), keep_contents=chosen == "html")
+    batch.with_model(model, model_url)
     with progress("Reading") as batch.advance:
         result = drafts.check(paths) if drafts else batch.check(paths, versions)
     if isinstance(result, Analysis):
@@ -101,6 +112,8 @@ def extract(
     paths: Paths,
     /,
     *,
+    model: ModelOption = None,
+    model_url: ModelUrlOption = None,
     format: FormatOption[AnyFormat] = None,
     output: OutputOption = None,
     workspace: WorkspaceOption = None,
@@ -116,6 +129,7 @@ def extract(
     from ..flows.check import Batch, gathered
 
     batch = _prepared(Batch.of(workspace), keep_contents=chosen == "html")
+    batch.with_model(model, model_url)
     with progress("Reading") as batch.advance:
         extractions = batch.extract(paths)
     analysis = gathered(extractions)
@@ -163,7 +177,7 @@ def _check_text(analysis: "Analysis", batch: "Batch", format: str) -> str:
     from ..reports.portable import portable
 
     if format == "json":
-        return data.to_json(outputs.CheckResult.of(analysis))
+        return data.to_json(outputs.CheckResult.of(analysis, batch.spending))
     if format == "jsonl":
         return data.to_json_lines(analysis.findings)
     if format == "html":
@@ -185,7 +199,7 @@ def _extract_text(analysis: "Analysis", batch: "Batch", format: str) -> str:
     from ..reports.portable import portable
 
     if format == "json":
-        return data.to_json(outputs.ExtractResult.of(analysis))
+        return data.to_json(outputs.ExtractResult.of(analysis, batch.spending))
     if format == "jsonl":
         return data.to_json_lines(analysis.claims)
     from ..reports import markdown, records, wording

@@ -20,6 +20,19 @@ OutputOption = Annotated[
     Path | None, Parameter(name=("--output", "-o"), help="Write to this file, not to standard output.")
 ]
 
+ModelOption = Annotated[
+    str | None,
+    Parameter(
+        help="Let this language model read too. The text is sent to it, and a workspace's cache keeps its "
+        "answers. Its key, if it needs one, is `$SPECPROOF_MODEL_KEY`."
+    ),
+]
+
+ModelUrlOption = Annotated[
+    str | None,
+    Parameter(help="The address of the model's OpenAI-compatible API. Default: the workspace's `model.url`."),
+]
+
 SubjectOption = Annotated[
     Sequence[str], Parameter(help="Only this product: never its family or its variants.", show_default=False)
 ]

@@ -127,11 +127,14 @@ def demo(
 def _ready_store(workspace: Path | None) -> "Store":
     """A mistake in the workspace's files is named at once, not after Prefect has started."""
     from ..flows.workspace import analyse
+    from ..sources.chat import require_client
     from ..store import Store
 
     store = Store.open(workspace)
     if store.extension("vocabulary.toml") or store.extension("rules.toml"):
         analyse.rulebook(store)
+    if store.settings().model:
+        require_client()
     if not store.settings().sources:
         say("The watchlist is empty; `specproof add` puts a source on it.")
     return store

@@ -52,6 +52,7 @@ def add(
     header: Annotated[Sequence[str], Parameter(show_default=False)] = (),
     browser: bool = False,
     history: bool = False,
+    no_model: bool = False,
     workspace: WorkspaceOption = None,
 ) -> None:
     """Watch an address, a file, a folder, a feed, a sitemap, an index page or a file in git.
@@ -89,6 +90,8 @@ def add(
         Read the page as its scripts draw it, in Chromium. It needs the extra `browser`.
     history
         Have the next run file the address's earlier versions from a web archive.
+    no_model
+        Never send its text to the workspace's language model.
     """
     from ..flows.workspace.add import add_sources, file_copy, find_source
     from ..reports.wording import counted
@@ -100,9 +103,10 @@ def add(
     if date and date[:1].isdigit() and date > str(datetime.date.today() + datetime.timedelta(days=1)):
         raise UsageError(f"--date: {date} is in the future")
     known = find_source(store, source) if source else None
+    private = {"model": False} if no_model else {}
     if source and "://" not in location and not path and not Path(location).is_dir() and (known or date):
         claims = file_copy(
-            store, Path(location), source, date, publisher=publisher, trust=trust, series=series
+            store, Path(location), source, date, publisher=publisher, trust=trust, series=series, **private
         )
         owner = source if known else f"the new source {source}"
         say(f"Filed {location} ({counted(claims, 'claim')}) as a version of {owner}, dated {date or 'now'}")
@@ -117,7 +121,7 @@ def add(
         "date": date,
     }
     fields |= {"id": source, "publisher": publisher, "trust": trust, "series": series}
-    fields |= {"headers": dict(map(_header, header)), "browser": browser, "history": history}
+    fields |= {"headers": dict(map(_header, header)), "browser": browser, "history": history, **private}
     for added, is_new in add_sources(store, (location, *more), **fields):
         trusted = f" (trust: {trust})" if trust else ""
         say(f"{'Added' if is_new else 'Already watching'} {added.id}: {added.origin}{trusted}")

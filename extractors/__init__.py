@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ..facts.extraction import Extraction
 from ..facts.limits import Limits
+from ..facts.opinions import Hearing
 from ..facts.vocabulary import Vocabulary
 from .readers import read, scans
 
@@ -13,13 +14,18 @@ __all__ = ["extract", "extractor_version"]
 
 
 def extract(
-    content: bytes, location: str, vocabulary: Vocabulary, limits: Limits, charset: str | None = None
+    content: bytes,
+    location: str,
+    vocabulary: Vocabulary,
+    limits: Limits,
+    charset: str | None = None,
+    hearing: Hearing | None = None,
 ) -> Extraction:
     """The claims of a document. Raises `DocumentError` if it cannot be read."""
     from .pipeline import extract_from  # Only a parsing process needs it, and it is slow to load.
 
     document = read(content, location, limits, charset)
-    extraction = extract_from(document, hashlib.sha256(content).hexdigest(), location, vocabulary)
+    extraction = extract_from(document, hashlib.sha256(content).hexdigest(), location, vocabulary, hearing)
     return extraction.model_copy(
         update={"document": extraction.document.model_copy(update={"charset": charset})}
     )

@@ -77,6 +77,7 @@ def _claim(
         stance=reading.stance,
         confidence=reading.confidence,
         reason=reading.reason,
+        reader=reading.reader,
         part=reading.part.id if reading.part else None,
         row_label=figure.label.replace("\n", " "),
         evidence=evidence,

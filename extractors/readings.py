@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..facts.claim import Stance, Subject
+from ..facts.claim import BUILT_IN, Stance, Subject
 from .figures.passages import Figure
 
 
@@ -21,6 +21,7 @@ class Reading:
     stance: Stance = "asserted"
     part: Subject | None = None
     """For a count of named products, that product."""
+    reader: str = BUILT_IN
 
 
 class Answer(NamedTuple):

@@ -14,6 +14,8 @@ Stance = Literal["asserted", "estimated", "old", "wrong", "measured"]
 SURE = 0.9
 """From this confidence on, a claim can raise an alarm or be verified."""
 
+BUILT_IN = "built-in"
+
 
 def shown_confidence(confidence: float) -> str:
     """Cut short, not rounded, so that no unsure claim shows as 0.90."""
@@ -96,6 +98,7 @@ class Claim(Quantity):
     stance: Stance = "asserted"
     confidence: float = Field(1.0, ge=0, le=1, description="How likely it is that this was read right.")
     reason: str = Field("", description="What the confidence rests on, in a few words.")
+    reader: str = Field(BUILT_IN, description="`built-in`, or the name of the language model that read it.")
     part: str | None = Field(None, description="For a count of named products, the id of that product.")
     row_label: str = Field("", description="The row's label in a table; empty in prose.")
     corrected_by: str | None = Field(

@@ -19,3 +19,7 @@ class WorkspaceError(SpecproofError):
 
 class UsageError(SpecproofError):
     """A call asks for something that does not exist or makes no sense."""
+
+
+class ModelError(SpecproofError):
+    """A request to a language model gave nothing usable. The message is the cause."""

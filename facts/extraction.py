@@ -9,6 +9,7 @@ from pydantic import Field
 from .base import Model
 from .claim import Claim, Subject, Unplaced
 from .document import Format
+from .opinions import Part
 from .statement import Arithmetic, Comparison, judged_together
 
 Trust = Literal["full", "less", "none"]
@@ -48,7 +49,7 @@ class DocumentInfo(Model):
 
 
 class Extraction(Model):
-    """Depends on the bytes, the extractor and the vocabulary alone, `document.location` aside."""
+    """Depends on the bytes, the extractor, the vocabulary and a model's replies, and its location."""
 
     document: DocumentInfo
     subjects: tuple[Subject, ...] = ()
@@ -56,6 +57,7 @@ class Extraction(Model):
     unplaced: tuple[Unplaced, ...] = ()
     comparisons: tuple[Comparison, ...] = ()
     arithmetic: tuple[Arithmetic, ...] = ()
+    open_parts: tuple[Part, ...] = Field((), description="Where a model is in use, what none has answered.")
 
     @property
     def topics(self) -> frozenset[tuple[str, str]]:

@@ -7,6 +7,7 @@ from pydantic import Field
 from .base import Model
 from .extraction import Trust
 from .finding import Fact, Finding
+from .opinions import Spending
 
 Condition = Literal["ok", "failing", "partial", "empty", "pending", "paused"]
 NEEDING_ATTENTION = ("failing", "partial", "empty")
@@ -53,6 +54,7 @@ class News(Model):
     )
     newly_failing: tuple[str, ...] = Field((), description="The ids of those that did not at the last run.")
     recovered: tuple[str, ...] = Field((), description="The ids of sources that work again.")
+    model: Spending | None = Field(None, description="What the run asked of a language model.")
 
     @property
     def is_empty(self) -> bool:

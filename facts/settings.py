@@ -8,6 +8,7 @@ from pydantic import (
     AfterValidator,
     BeforeValidator,
     Field,
+    JsonValue,
     NonNegativeFloat,
     NonNegativeInt,
     PositiveFloat,
@@ -23,6 +24,9 @@ from .limits import Limits
 
 FORMAT = 2
 """The version of a workspace's files. It rises only when an older release would misread them."""
+
+MODEL_KEY = "SPECPROOF_MODEL_KEY"
+PART_CHARACTERS = 16_000
 
 SourceKind = Literal["auto", "feed", "sitemap", "index", "git", "copies"]
 
@@ -61,6 +65,8 @@ class Source(Model):
     history: bool = False
     """Earlier versions are taken from the web archive."""
     paused: bool = False
+    model: bool = True
+    """Whether its text may be sent to the workspace's language model."""
 
     @model_validator(mode="before")
     @classmethod
@@ -132,11 +138,36 @@ class NotifySettings(Model):
     heartbeat: Address | None = None
 
 
+class ModelSettings(Model):
+    name: str = Field(min_length=1)
+    url: str
+    """Of an OpenAI-compatible API, up to `/chat/completions`. There is no default to send text to."""
+    budget_tokens: PositiveInt = 1_000_000
+    """For one run or call."""
+    parallel_requests: PositiveInt = 4
+    timeout_seconds: PositiveFloat = 300
+    retries: NonNegativeInt = 2
+    part_characters: int = Field(PART_CHARACTERS, ge=1000)
+    reply_tokens: PositiveInt = 16_000
+    options: dict[str, JsonValue] = Field(default_factory=dict)
+    """Further fields of each request."""
+
+    @field_validator("url")
+    @classmethod
+    def _is_plain(cls, url: str) -> str:
+        if not re.fullmatch(r"https?://[^\s/@?#]+(/[^\s?#]*)?", url):
+            raise ValueError(
+                f"write an address such as http://localhost:11434/v1, and any key in ${MODEL_KEY}"
+            )
+        return url.rstrip("/").removesuffix("/chat/completions")
+
+
 class Settings(Model):
     format: Literal[1, 2] = 2
     limits: Limits = Field(default_factory=Limits)
     fetch: FetchSettings = Field(default_factory=FetchSettings)
     notify: NotifySettings = Field(default_factory=NotifySettings)
+    model: ModelSettings | None = None
     sources: tuple[Source, ...] = ()
 
     @field_validator("sources")

@@ -14,12 +14,15 @@ from ..facts.address import Address, Secrets, is_address, redacted
 from ..facts.analysis import Analysis
 from ..facts.errors import DocumentError, UsageError
 from ..facts.extraction import Extraction, Series
-from ..facts.settings import Settings
+from ..facts.opinions import Hearing, Spending
+from ..facts.settings import ModelSettings, Settings
 from ..facts.vocabulary import Vocabulary, load_vocabulary
 from ..reports.outputs import CheckResult, ExtractResult
 from ..sources.files import files_in, read_file, skipped
 from ..store import Store, workspace_path
 from ..store.workspace import SETTINGS
+from .model.batch import heard, named_model
+from .processes.executor import Executor
 from .processes.parsing import failed, parse
 from .processes.threads import side_by_side
 
@@ -47,6 +50,10 @@ class Batch:
     say: Callable[[str], None] = lambda line: None
     contents: dict[str, bytes] | None = None
     """Set it to a dictionary to get each document's bytes, by id."""
+    store: Store | None = None
+    model: ModelSettings | None = None
+    spending: Spending | None = None
+    """What the last call asked of the model."""
 
     @classmethod
     def of(cls, workspace: StrPath | None) -> "Batch":
@@ -54,7 +61,15 @@ class Batch:
         if workspace is None and not os.path.isfile(workspace_path() / SETTINGS):
             return cls(load_vocabulary())
         store = Store.open(workspace)
-        return cls(store.vocabulary(), store.settings(), store.extension("rules.toml"), store.secrets())
+        return cls(
+            store.vocabulary(), store.settings(), store.extension("rules.toml"), store.secrets(), store=store
+        )
+
+    def with_model(self, name: str | None, url: str | None) -> "Batch":
+        self.model = named_model(name, url, self.settings)
+        if self.model and self.contents is None:
+            self.contents = {}
+        return self
 
     @cached_property
     def rulebook(self) -> "Rulebook":
@@ -69,7 +84,7 @@ class Batch:
             for extraction in extractions:
                 info = extraction.document
                 distinct.setdefault((info.id, info.error and info.location), extraction)
-            return list(distinct.values())
+            return self._heard(list(distinct.values()), versions=False)
 
     def check(self, paths: Iterable[StrPath], versions: bool = False) -> Analysis:
         from ..rules import analyse
@@ -78,6 +93,7 @@ class Batch:
         with self._reading(inputs if versions else list(dict.fromkeys(inputs))) as pending:
             rulebook = self.rulebook  # Meanwhile, the workers parse.
             extractions = list(pending)
+        extractions = self._heard(extractions, versions)
         usable = [each for each in extractions if not each.document.error]
         analysis = analyse(_series(usable, versions), self.vocabulary, rulebook)
         # Two empty files have the same bytes, and each must still be named.
@@ -85,6 +101,30 @@ class Batch:
         rank = {each.document.location: place for place, each in reversed(list(enumerate(extractions)))}
         documents = sorted([*analysis.documents, *failures], key=lambda info: rank[info.location])
         return analysis.model_copy(update={"documents": tuple(documents)})
+
+    def _heard(self, extractions: list[Extraction], versions: bool) -> list[Extraction]:
+        """With what the model says, if one is named."""
+        if self.model is None:
+            return extractions
+        usable = [each for each in extractions if not each.document.error]
+        series = [usable] if versions else [each.versions for each in _series(usable, versions)]
+        executor = Executor(self.say, self.advance)
+        read, self.spending = heard(series, self._reread, self.model, self.vocabulary, executor, self.store)
+        for line in self.spending.lines:
+            self.say(line)
+        return [
+            read.get(each.document.id, each).model_copy(update={"document": each.document})
+            for each in extractions
+        ]
+
+    def _reread(self, before: Extraction, hearing: Hearing) -> Extraction:
+        """A document that now passes a limit keeps the claims that it had."""
+        info, limits = before.document, self.settings.limits
+        content = (self.contents or {})[info.id]
+        extraction = parse(content, info.location, self.vocabulary, limits, info.charset, hearing)
+        if error := extraction.document.error:
+            self.say(f"{info.location}: the model's answers could not be applied: {error}")
+        return before if error else extraction
 
     @contextmanager
     def _reading(self, inputs: Sequence[_Input]) -> Iterator[Iterator[Extraction]]:
@@ -105,7 +145,8 @@ class Batch:
             content, charset = self._load(given.location)
         except DocumentError as error:
             return failed(location, error)
-        extraction = parse(content, location, self.vocabulary, self.settings.limits, charset)
+        hearing = Hearing((), self.model.part_characters) if self.model else None
+        extraction = parse(content, location, self.vocabulary, self.settings.limits, charset, hearing)
         if self.contents is not None:
             self.contents[extraction.document.id] = content
         return extraction.model_copy(
@@ -170,35 +211,56 @@ def _flat(paths: Iterable[StrPath | Iterable[StrPath]]) -> list[StrPath]:
     return [path for item in paths for path in ([item] if isinstance(item, str | os.PathLike) else item)]
 
 
-def extract(*paths: StrPath | Iterable[StrPath], workspace: StrPath | None = None) -> ExtractResult:
+def extract(
+    *paths: StrPath | Iterable[StrPath],
+    workspace: StrPath | None = None,
+    model: str | None = None,
+    model_url: str | None = None,
+) -> ExtractResult:
     """The claims of files, folders and addresses.
 
+    With a `model` and the `model_url` of its API, the documents' text is sent to that language model.
     A document that cannot be used raises nothing: its entry in `documents` has an `error`.
     """
-    return ExtractResult.of(gathered(Batch.of(workspace).extract(_flat(paths))))
+    batch = Batch.of(workspace).with_model(model, model_url)
+    return ExtractResult.of(gathered(batch.extract(_flat(paths))), batch.spending)
 
 
 @overload
 def check(
-    *paths: StrPath | Iterable[StrPath], against: StrPath, workspace: StrPath | None = None
+    *paths: StrPath | Iterable[StrPath],
+    against: StrPath,
+    workspace: StrPath | None = None,
+    model: str | None = None,
+    model_url: str | None = None,
 ) -> "DraftResult": ...
 @overload
 def check(
-    *paths: StrPath | Iterable[StrPath], versions: bool = False, workspace: StrPath | None = None
+    *paths: StrPath | Iterable[StrPath],
+    versions: bool = False,
+    workspace: StrPath | None = None,
+    model: str | None = None,
+    model_url: str | None = None,
 ) -> CheckResult: ...
 def check(
     *paths: StrPath | Iterable[StrPath],
     versions: bool = False,
     against: StrPath | None = None,
     workspace: StrPath | None = None,
+    model: str | None = None,
+    model_url: str | None = None,
 ) -> CheckResult:
     """Claims, checks, findings and facts. With `versions`, the paths are one source's, oldest first.
 
     With a workspace or a facts file to check `against`, each figure also gets a verdict.
+    With a `model` and the `model_url` of its API, the documents' text is sent to that language model.
     A document that cannot be used raises nothing: its entry in `documents` has an `error`.
     """
     if against is None:
-        return CheckResult.of(Batch.of(workspace).check(_flat(paths), versions))
+        batch = Batch.of(workspace).with_model(model, model_url)
+        return CheckResult.of(batch.check(_flat(paths), versions), batch.spending)
     from .drafts.check import Drafts
 
-    return Drafts.against(against, workspace, versions).check(_flat(paths))
+    drafts = Drafts.against(against, workspace, versions)
+    drafts.batch.with_model(model, model_url)
+    return drafts.check(_flat(paths))

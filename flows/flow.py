@@ -52,6 +52,11 @@ def read(name: str, job: Callable[[], Any]) -> Any:
     return job()
 
 
+@task(name="ask", **_OPTIONS)
+def ask(name: str, job: Callable[[], Any]) -> Any:
+    return job()
+
+
 class _Tasks(Executor):
     """Each job is a task: in the calling thread, or on the cluster for as long as there is one."""
 
@@ -61,8 +66,8 @@ class _Tasks(Executor):
         self._cluster = Cluster(say) if cluster_width else None
 
     def do(self, stage: Stage, name: str, job: Callable[[], _Result]) -> _Result:
-        chosen = read if stage == "read" else fetch
-        if self._cluster and stage != "fetch here":
+        chosen = {"read": read, "ask": ask}.get(stage, fetch)
+        if self._cluster and stage in ("fetch", "read"):  # A model's key stays on this machine.
             with suppress(ClusterLost):
                 return cast(
                     _Result, self._cluster.result(partial(chosen.submit, name, job), f"{stage} {name}")

@@ -3,8 +3,11 @@
 from functools import partial
 
 from ..facts.base import digest
+from ..facts.opinions import Spending
 from ..reports.outputs import RunResult
+from ..sources.chat import require_client
 from ..store import Store
+from .model.workspace import HeardClaims, claim_cache
 from .processes.executor import Executor
 from .publish.notifications import beat, deliver
 from .publish.reports import publish
@@ -17,15 +20,18 @@ from .workspace.trails import trails_of
 def run_once(store: Store, executor: Executor | None = None) -> RunResult:
     """Every step commits as it goes, so the next run takes up where a killed one stopped."""
     executor = executor or Executor()
+    if store.settings().model:
+        require_client()
     # Runs take turns, or each would fetch and notify. This lock holds up no other writer.
     with store.lock("run", if_busy=partial(executor.say, "Waiting for another run here to end")):
         store.sweep()
         store.prepare_for_git()
-        claims = ClaimCache(store, executor)
+        claims = claim_cache(store, executor)
         polled = fetch_sources(store, claims, executor)
+        spending = _consult(store, claims)
         _read(store, claims)
         analyse.refresh(store)
-        news = publish(store)
+        news = publish(store, spending)
         return RunResult(
             news=news,
             polled=polled,
@@ -34,6 +40,10 @@ def run_once(store: Store, executor: Executor | None = None) -> RunResult:
             report=str(store.reports / "report.html"),
             undelivered=(*deliver(store), *beat(store)),
         )
+
+
+def _consult(store: Store, claims: ClaimCache) -> Spending | None:
+    return claims.consult(store.settings().model) if isinstance(claims, HeardClaims) else None
 
 
 def _read(store: Store, claims: ClaimCache) -> None:

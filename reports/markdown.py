@@ -64,7 +64,7 @@ def _news(news: News) -> list[str]:
 def with_news(report: str, news: News) -> str:
     """A report that opens, below its title, with what is new."""
     title, _, rest = report.partition("\n\n")
-    return "\n\n".join((title, *_news(news), rest))
+    return "\n\n".join((title, *_news(news), *map(inert, wording.spent(news)), rest))
 
 
 def render_report(analysis: Analysis) -> str:

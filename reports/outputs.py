@@ -11,6 +11,7 @@ from ..facts.decision import StaleDecision
 from ..facts.extraction import DocumentInfo
 from ..facts.finding import Check, Fact, Finding
 from ..facts.news import News, SourceHealth
+from ..facts.opinions import Spending
 
 
 class Output(Model):
@@ -31,13 +32,14 @@ class ExtractResult(Output):
     claims: tuple[Claim, ...]
     measurements: tuple[Claim, ...] = Field(description="Benchmark results, which specify nothing.")
     unplaced: tuple[Unplaced, ...]
+    model: Spending | None = Field(None, description="What was asked of a language model, if one was named.")
 
     @classmethod
-    def of(cls, analysis: Analysis) -> Self:
+    def of(cls, analysis: Analysis, model: Spending | None = None) -> Self:
         parts = {name: part for name, part in analysis if name in cls.model_fields}
         parts["claims"] = [claim for claim in analysis.claims if claim.stance != "measured"]
         parts["measurements"] = [claim for claim in analysis.claims if claim.stance == "measured"]
-        return cls(**parts)
+        return cls(**parts, model=model)
 
 
 class CheckResult(ExtractResult):

@@ -75,6 +75,7 @@ def claims_full(claims: Iterable[Claim], places: Places, vocabulary: Vocabulary)
             "place",
             "confidence",
             "reason",
+            "reader",
         ),
         [
             (
@@ -83,7 +84,7 @@ def claims_full(claims: Iterable[Claim], places: Places, vocabulary: Vocabulary)
                 *_quantity_cells(claim),
                 *(claim.stance, places.location(claim.evidence.document)),
                 *(claim.evidence.page, claim.evidence.line, claim.evidence.quote, claim.evidence.place),
-                *(claim.confidence, claim.reason),
+                *(claim.confidence, claim.reason, claim.reader),
             )
             for claim in claims
         ],

@@ -51,6 +51,7 @@ def news_view(news: News, documents: Sequence[DocumentInfo]) -> RenderableType:
         parts += [line(f"New: {wording.tally(found)}."), *_more(len(found), "finding", "findings"), Text()]
     if sources := wording.source_news(news):
         parts.append(section("Sources", *(line(text, "red" if bad else "green") for text, bad in sources)))
+    parts += map(line, wording.spent(news))
     return Group(*parts)
 
 

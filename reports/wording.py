@@ -201,6 +201,10 @@ def new_products(news: News) -> list[str]:
     return lines
 
 
+def spent(news: News) -> tuple[str, ...]:
+    return news.model.lines if news.model else ()
+
+
 def source_news(news: News) -> list[tuple[str, bool]]:
     """A line for each source that fails or has recovered, and whether it is bad news."""
     failing = [

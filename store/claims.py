@@ -15,7 +15,7 @@ from ..facts.extraction import Contents, DocumentInfo, Extraction
 from .files import replace_file
 
 MISSING_SNAPSHOT = "its snapshot is missing or damaged"
-_INCIDENTAL = {"id", "claim", "evidence", "confidence", "reason", "row_label", "label"}
+_INCIDENTAL = {"id", "claim", "evidence", "confidence", "reason", "reader", "row_label", "label"}
 
 
 def _content(value: object) -> object:
@@ -46,6 +46,7 @@ class Summary(Model):
     says: str = Field(description="The same if there is also nothing unread in which they could differ.")
     shows: str = Field(description="The same if their other figures are too, so that either can be dropped.")
     contents: Contents
+    open_parts: int = 0
 
     @classmethod
     def of(cls, extraction: Extraction) -> "Summary":
@@ -55,7 +56,7 @@ class Summary(Model):
             info.id if info.unread_pages or (info.error and "--browser" not in info.error) else info.error
         )
         stated = _digests([*extraction.claims, *extraction.comparisons, *extraction.arithmetic])
-        says = digest(stated, unread)
+        says = digest(stated, unread, *(slot.key for part in extraction.open_parts for slot in part.slots))
         unsure = _digests(claim for claim in extraction.claims if not claim.is_sure)
         unplaced = sorted({figure.text for figure in extraction.unplaced})
         return cls(
@@ -67,6 +68,7 @@ class Summary(Model):
             says=says,
             shows=digest(says, unsure, unplaced, info.publisher),
             contents=Contents.of(extraction),
+            open_parts=len(extraction.open_parts),
         )
 
     @property

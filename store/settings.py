@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from ..facts.base import Model, digest
 from ..facts.errors import ConfigError
 from ..facts.limits import Limits
-from ..facts.settings import FORMAT, FetchSettings, NotifySettings, Settings, Source
+from ..facts.settings import FORMAT, FetchSettings, ModelSettings, NotifySettings, Settings, Source
 from ..facts.vocabulary import read_toml
 from .files import newer_format
 
@@ -25,6 +25,10 @@ format = {FORMAT}
 # [fetch]
 # contact = "you@example.org"  # goes into the user agent
 
+# [model]  # lets a language model read; the text of your documents is then sent to it
+# name = "my-model"
+# url = "http://localhost:11434/v1"
+
 # [limits]
 # max_megabytes = 100
 """
@@ -35,6 +39,7 @@ _TABLES: dict[str, type[Model]] = {
     "limits": Limits,
     "fetch": FetchSettings,
     "notify": NotifySettings,
+    "model": ModelSettings,
     "sources": Source,
 }
 _HEADER = re.compile(r"\s*\[\[?\s*([\w-]+)")

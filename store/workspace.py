@@ -17,6 +17,7 @@ from ..facts.decision import Decision
 from ..facts.errors import ConfigError, UsageError, WorkspaceError
 from ..facts.fetch import Fetch, Visit
 from ..facts.news import SourceHealth
+from ..facts.opinions import Reply
 from ..facts.settings import Settings, Source
 from ..facts.vocabulary import Vocabulary, load_vocabulary, read_toml
 from .claims import ClaimFiles
@@ -70,6 +71,9 @@ class Store:
         self.fetches = Log(self.root / "fetches.jsonl", Fetch)
         self.decisions = Log(self.root / "decisions.jsonl", Decision)
         self.notices = Log(self.root / "notices.jsonl", Notice)
+        self.replies = Log(self.root / "answers.jsonl", Reply)
+        self.passing_replies = Log(self.cache / "answers.jsonl", Reply)
+        """To `extract` and `check`, whose documents are no part of the workspace."""
         self.database = Database(self.root / "specproof.db")
         self.results = Results(self.database)
         self.claims = ClaimFiles(self.cache / "claims")
@@ -202,7 +206,9 @@ class Store:
         """Differs whenever something has changed that the analysis depends on."""
         with plain_errors(self.root):
             written = (self.root / name for name in (SETTINGS, "vocabulary.toml", "rules.toml"))
-            logs = (log.path.stat() for log in (self.fetches, self.decisions) if log.path.exists())
+            logs = (
+                log.path.stat() for log in (self.fetches, self.decisions, self.replies) if log.path.exists()
+            )
             return [
                 *(hashlib.sha256(path.read_bytes()).hexdigest() for path in written if path.exists()),
                 *((log.st_size, log.st_mtime_ns) for log in logs),

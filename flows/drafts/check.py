@@ -66,7 +66,11 @@ class Drafts:
         knowledge = Knowledge(self.batch.vocabulary, self.batch.rulebook)
         verdicts = give_verdicts(analysis, self.reference, knowledge)
         alarms = alarms_of(analysis, self.batch, verdicts, contents)
-        return DraftResult(**dict(CheckResult.of(analysis)), verdicts=tuple(verdicts), alarms=tuple(alarms))
+        return DraftResult(
+            **dict(CheckResult.of(analysis, self.batch.spending)),
+            verdicts=tuple(verdicts),
+            alarms=tuple(alarms),
+        )
 
 
 def alarms_of(

@@ -7,7 +7,7 @@ from typing import Literal, TypeVar
 from .pool import worker_count
 from .threads import side_by_side
 
-Stage = Literal["fetch", "fetch here", "read"]
+Stage = Literal["fetch", "fetch here", "read", "ask"]
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
 

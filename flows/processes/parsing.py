@@ -15,6 +15,7 @@ from ...facts.document import Document
 from ...facts.errors import DocumentError
 from ...facts.extraction import DocumentInfo, Extraction
 from ...facts.limits import Limits, over_limit
+from ...facts.opinions import Hearing
 from ...facts.vocabulary import Vocabulary
 from .pool import POOL, WorkerDied, WorkerTimedOut, worker_count
 from .threads import side_by_side
@@ -96,23 +97,30 @@ def _sparing_memory() -> Iterator[None]:
 
 
 def _extract(
-    content: bytes, location: str, vocabulary: Vocabulary, limits: Limits, charset: str | None
+    content: bytes,
+    location: str,
+    vocabulary: Vocabulary,
+    limits: Limits,
+    charset: str | None,
+    hearing: Hearing | None,
 ) -> Extraction:
     if len(content) > limits.max_bytes:
         raise over_limit(f"{limits.max_megabytes:g} MB", "max_megabytes")
     jobs = _Parse(vocabulary, limits)
-    result: Extraction | tuple[int, int] = jobs.run("begin", content, location, charset)
+    result: Extraction | tuple[int, int] = jobs.run("begin", content, location, charset, hearing)
     if isinstance(result, Extraction):
         return result
     pages, scans = result
     jobs.allowed += pages * limits.parse_seconds_per_page + scans * limits.parse_seconds_per_scan
     ranges = _page_ranges(pages, is_slow=scans > 1)
     if len(ranges) < 2:
-        return cast(Extraction, jobs.run("extract_pages", content, location, pages))
+        return cast(Extraction, jobs.run("extract_pages", content, location, pages, hearing))
     with side_by_side(lambda part: jobs.run("read_pages", content, part), ranges) as parts:
         drafts = list(parts)
     with _sparing_memory() if pages >= LONG_PDF_PAGES else nullcontext():
-        return cast(Extraction, jobs.run("finish", drafts, hashlib.sha256(content).hexdigest(), location))
+        return cast(
+            Extraction, jobs.run("finish", drafts, hashlib.sha256(content).hexdigest(), location, hearing)
+        )
 
 
 def failed(location: str, cause: object, content: bytes | None = None) -> Extraction:
@@ -123,11 +131,16 @@ def failed(location: str, cause: object, content: bytes | None = None) -> Extrac
 
 
 def parse(
-    content: bytes, location: str, vocabulary: Vocabulary, limits: Limits, charset: str | None = None
+    content: bytes,
+    location: str,
+    vocabulary: Vocabulary,
+    limits: Limits,
+    charset: str | None = None,
+    hearing: Hearing | None = None,
 ) -> Extraction:
     """One document's claims. A failure is `document.error`, never an exception."""
     try:
-        return _extract(content, location, vocabulary, limits, charset)
+        return _extract(content, location, vocabulary, limits, charset, hearing)
     except DocumentError as error:
         return failed(location, error, content)
 

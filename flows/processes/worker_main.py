@@ -21,6 +21,7 @@ from ...facts.document import Document
 from ...facts.errors import DocumentError
 from ...facts.extraction import Extraction
 from ...facts.limits import Limits
+from ...facts.opinions import Hearing
 from ...facts.vocabulary import Vocabulary
 from .pool import receive, send, wall_seconds
 
@@ -34,7 +35,9 @@ class Jobs:
     vocabulary: Vocabulary
     limits: Limits
 
-    def begin(self, content: bytes, location: str, charset: str | None) -> Extraction | tuple[int, int]:
+    def begin(
+        self, content: bytes, location: str, charset: str | None, hearing: Hearing | None
+    ) -> Extraction | tuple[int, int]:
         """How many pages and scans there are, to share them out and allow time. Of others, the claims."""
         if is_pdf(content):
             from ...extractors.readers.pdf import page_count, scan_count
@@ -42,19 +45,21 @@ class Jobs:
             return page_count(content, self.limits), scan_count(content)
         if is_picture(content):
             return 1, 1
-        return self.extract(content, location, charset)
+        return self.extract(content, location, charset, hearing)
 
-    def extract(self, content: bytes, location: str, charset: str | None = None) -> Extraction:
-        return extractors.extract(content, location, self.vocabulary, self.limits, charset)
+    def extract(
+        self, content: bytes, location: str, charset: str | None, hearing: Hearing | None
+    ) -> Extraction:
+        return extractors.extract(content, location, self.vocabulary, self.limits, charset, hearing)
 
-    def extract_pages(self, content: bytes, location: str, pages: int) -> Extraction:
+    def extract_pages(self, content: bytes, location: str, pages: int, hearing: Hearing | None) -> Extraction:
         """A short PDF, whose pages `begin` has counted, or a picture."""
         if is_picture(content):
-            return self.extract(content, location)
+            return self.extract(content, location, None, hearing)
         from ...extractors.readers.pdf import assemble, read_pages
 
         document = assemble(read_pages(content, range(pages), self.limits))
-        return extract_from(document, hashlib.sha256(content).hexdigest(), location, self.vocabulary)
+        return extract_from(document, hashlib.sha256(content).hexdigest(), location, self.vocabulary, hearing)
 
     def read(self, content: bytes, location: str, charset: str | None) -> Document:
         return readers.read(content, location, self.limits, charset)
@@ -65,11 +70,11 @@ class Jobs:
 
         return pickle.dumps(read_pages(content, pages, self.limits), pickle.HIGHEST_PROTOCOL)
 
-    def finish(self, parts: list[bytes], sha256: str, location: str) -> Extraction:
+    def finish(self, parts: list[bytes], sha256: str, location: str, hearing: Hearing | None) -> Extraction:
         from ...extractors.readers.pdf import assemble
 
         document = assemble([page for part in parts for page in pickle.loads(part)])
-        return extract_from(document, sha256, location, self.vocabulary)
+        return extract_from(document, sha256, location, self.vocabulary, hearing)
 
 
 def _restrain(limits: Limits, seconds: float) -> None:

@@ -5,6 +5,7 @@ from pydantic import ValidationError
 from ...facts.analysis import Analysis
 from ...facts.base import Model, digest
 from ...facts.news import News
+from ...facts.opinions import Spending
 from ...reports import atom, html, markdown
 from ...reports.portable import portable, portable_document, portable_news
 from ...store import Store
@@ -23,7 +24,7 @@ class Rendered(Model):
     feed: str
 
 
-def publish(store: Store) -> News:
+def publish(store: Store, spending: Spending | None = None) -> News:
     """Write the reports, and only then log their news as told."""
     board, kept = Board(store.notices.read()), store.cache / "rendered.json"
     try:
@@ -36,6 +37,7 @@ def publish(store: Store) -> News:
         has_news = bool(news.products or news.revisions or news.findings)
         reusable = rendered if rendered and basis and rendered.basis == basis and not has_news else None
         material = reusable or store.results.analysis()
+    news = news.model_copy(update={"model": spending})
     shown = portable_news(news)
     if isinstance(material, Analysis):
         material = _render(store, portable(material), shown, board, basis)

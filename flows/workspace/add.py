@@ -18,14 +18,14 @@ from ...sources.addresses import web_address
 from ...sources.files import printable, read_file
 from ...sources.git import is_remote
 from ...store import Store
-from .claims import ClaimCache
+from ..model.workspace import claim_cache
 from .clock import stamp
 from .health import fault_of
 from .series import screened
 from .trails import removals
 
 LONGEST_ID = 48
-CHANGEABLE = ("trust", "browser", "history")
+CHANGEABLE = ("trust", "browser", "history", "model")
 """What `add` may set on a source that is watched already."""
 PLAIN_HEADERS = ("accept", "accept-language", "referer", "user-agent")
 
@@ -36,7 +36,7 @@ def find_source(store: Store, source_id: str) -> Source | None:
 
 def add_sources(store: Store, locations: Sequence[str], **fields: object) -> list[tuple[Source, bool]]:
     """Each source, and whether it is new. Adding the same thing twice changes nothing."""
-    given = {name: value for name, value in fields.items() if value}
+    given = {name: value for name, value in fields.items() if value or name == "model"}
     places = [_settled_location(store, location, is_git="path" in given) for location in locations]
     with store.lock():
         sources, log, secrets = store.settings().sources, store.fetches.read(), store.secrets()
@@ -112,7 +112,7 @@ def _log(store: Store, lines: Sequence[Fetch]) -> None:
         store.fetches.append([*corrections, *removals(store.settings().sources, log, when), *dated])
 
 
-def file_copy(store: Store, path: Path, source_id: str, date: str | None = None, **fields: str | None) -> int:
+def file_copy(store: Store, path: Path, source_id: str, date: str | None = None, **fields: object) -> int:
     """File a copy as a version of a source, which is made if need be. Returns its number of claims."""
     try:
         date = calendar_date(date) if date else None
@@ -122,7 +122,7 @@ def file_copy(store: Store, path: Path, source_id: str, date: str | None = None,
     known = find_source(store, source_id)
     if known and any(getattr(known, name) != value for name, value in given.items()):
         raise UsageError(f"{source_id} exists already; change its {' and '.join(given)} in specproof.toml")
-    source, claims = known or _validated({"id": source_id, "kind": "copies", **given}), ClaimCache(store)
+    source, claims = known or _validated({"id": source_id, "kind": "copies", **given}), claim_cache(store)
     try:
         content = read_file(path, claims.limits)
     except DocumentError as error:
@@ -138,7 +138,7 @@ def file_copy(store: Store, path: Path, source_id: str, date: str | None = None,
         copy_of=printable(path.name),
     )
     claims.prepare([line], {line.sha256: content}, retry=True)
-    if not (summary := claims.summary(line)).claims:
+    if not ((summary := claims.summary(line)).claims or summary.open_parts):
         raise DocumentError(f"{path}: {summary.document.error or 'it gives no claim'}; it was not filed")
     store.keep(content)
     with store.lock():
@@ -153,7 +153,7 @@ def accept(store: Store, source_id: str) -> list[str]:
     """Take a source's withheld versions as real, and its lost snapshots as gone. Returns their locations."""
     if (source := find_source(store, source_id)) is None:
         raise UsageError(f"there is no source {Address(source_id)}; `specproof sources` lists them")
-    claims, lines = ClaimCache(store), list[Fetch]()
+    claims, lines = claim_cache(store), list[Fetch]()
     for document in screened(store, claims)[source.id]:
         fault = fault_of(document, claims.summary, store.holds)
         place = {

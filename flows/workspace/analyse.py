@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from ...rules import Rulebook
 
 PACKAGE = Path(__file__).parents[2]
-ANALYSING_FILES = ("facts/**/*", "extractors/**/*", "rules/**/*", "flows/workspace/*")
+ANALYSING_FILES = ("facts/**/*", "extractors/**/*", "rules/**/*", "flows/workspace/*", "flows/model/*")
 ATTEMPTS_WITHOUT_LOCK = 2
 
 _RULEBOOK: dict[str, "Rulebook"] = {}

@@ -9,6 +9,7 @@ from ...facts.extraction import Held
 from ...facts.fetch import Version
 from ...facts.news import SourceHealth
 from ...store import Store
+from ..model.workspace import claim_cache
 from .claims import ClaimCache
 from .health import health_of
 from .screening import Screened, screen
@@ -45,7 +46,7 @@ def screened(store: Store, claims: ClaimCache) -> dict[str, list[Screened]]:
 
 def gather(store: Store, until: str | None = None) -> Gathered:
     """With `until`, only the versions that stood by the end of that year, month or day."""
-    claims = ClaimCache(store)
+    claims = claim_cache(store)
     documents = screened(store, claims)
     every_series, versions = [], []
     for name, editions in editions_of(chain(*documents.values()), claims.summary).items():
@@ -54,7 +55,7 @@ def gather(store: Store, until: str | None = None) -> Gathered:
             every_series.append((name, [_held(edition, claims) for edition in kept]))
             versions += [edition.version for edition in kept]
     health = [health_of(s, documents[s.id], claims.summary, store.holds) for s in store.settings().sources]
-    return Gathered(every_series, claims.reader, versions, health, _stand_ins(documents, versions, claims))
+    return Gathered(every_series, claims.basis, versions, health, _stand_ins(documents, versions, claims))
 
 
 def _held(edition: Edition, claims: ClaimCache) -> Held:

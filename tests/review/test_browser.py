@@ -177,7 +177,11 @@ def test_no_page_is_wider_than_a_phone(page, pristine_demo, reader):
 def test_hostile_text_stays_text_on_every_page(page, tmp_path):
     trap = "&lt;img src=x onerror=alert(1)&gt;&quot;&gt;&lt;script&gt;alert(2)&lt;/script&gt;{{7*7}}"
     files = [
-        sheet(tmp_path / f'{value}"><img src=y>.md', "KT300", {"Memory bandwidth": f"{value} TB/s", trap: "9 GB"})
+        sheet(
+            tmp_path / f'{value}"><img src=y>.md',
+            "KT300",
+            {"Memory bandwidth": f"{value} TB/s", trap: "9 GB"},
+        )
         for value in ("4.8", "5.6")
     ]
     store = workspace_of(tmp_path, *files)

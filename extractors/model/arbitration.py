@@ -1,0 +1,136 @@
+"""Whose answer stands for a figure, and how sure it is."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from ...facts.claim import SURE
+from ..readings import Answer, Reading
+from .subjects import NamedSubjects
+
+AGREED = 0.99
+ALONE = 0.95
+DISPUTED = 0.7
+
+SUREST = 0.97
+"""From this confidence on, the built-in reader is not overruled without a question."""
+FEWEST_COMPARED = 8
+LEAST_AGREEMENT = 0.5
+"""A model that differs from more of a document's surest claims has lost its way in it."""
+
+
+class Rivals(NamedTuple):
+    built_in: Sequence[Answer]
+    own: Answer | None
+    earlier: Answer | None
+    """The model's answer from before the passage was reworded."""
+
+    @property
+    def ours(self) -> Answer | None:
+        return next((answer for answer in self.built_in if answer.readings), None)
+
+
+def arbitrated(figures: Sequence[Rivals], subjects: NamedSubjects) -> Iterator[Answer]:
+    theirs = [_steadied(each, subjects) for each in figures]
+    compared = [
+        _agree(each.ours, answer, subjects)
+        for each, answer in zip(figures, theirs, strict=True)
+        if answer and each.ours and _confidence(each.ours) >= SUREST and _is_asked_for(each.ours)
+    ]
+    is_trusted = len(compared) < FEWEST_COMPARED or sum(compared) >= LEAST_AGREEMENT * len(compared)
+    for each, answer in zip(figures, theirs, strict=True):
+        if answer is None or (each.ours and not is_trusted):
+            yield from each.built_in
+        elif not answer.readings:
+            yield from _declined(each, answer)
+        elif is_trusted:
+            yield _weighed(each, answer, subjects)
+        else:
+            yield _doubted(answer, "the model disagrees with most of this document's surest claims")
+
+
+def _steadied(figure: Rivals, subjects: NamedSubjects) -> Answer | None:
+    """A reworded passage keeps its reading, unless both readers now give another."""
+    own, earlier, ours = figure.own, figure.earlier, figure.ours
+    if earlier is None:
+        return own
+    if own and _agree(own, earlier, subjects) and _bases(own) == _bases(earlier):
+        return earlier
+    if own and ours and _agree(ours, own, subjects) and not _agree(ours, earlier, subjects):
+        return own
+    if ours and _agree(ours, earlier, subjects):
+        return earlier
+    reason = "the model reads it otherwise since its words changed" if own else "its words have changed"
+    return _doubted(earlier, reason, own)
+
+
+def _declined(figure: Rivals, answer: Answer) -> Sequence[Answer]:
+    ours = figure.ours
+    if ours is None or not _is_asked_for(ours):
+        return figure.built_in
+    if _confidence(ours) >= SUREST:
+        return [_doubted(ours, f"the readers disagree: {answer.refusal}")]
+    return [Answer(ours.figure, refusal=answer.refusal, guesses=(_as_guess(ours.readings[0]),))]
+
+
+def _weighed(figure: Rivals, answer: Answer, subjects: NamedSubjects) -> Answer:
+    """The built-in reader knows the figure's sentence and labels best, so its quote is kept."""
+    ours = figure.ours
+    if figure.built_in:
+        answer = answer._replace(figure=replace(figure.built_in[0].figure, number=answer.figure.number))
+    if ours is None:
+        return answer
+    if not _agree(ours, answer, subjects):
+        return _doubted(answer, "the readers disagree", ours) if _confidence(ours) >= SUREST else answer
+    readings = (
+        replace(each, confidence=AGREED, reason=f"{each.reader} and the built-in reader agree")
+        if each.confidence >= SURE
+        else each
+        for each in answer.readings
+    )
+    return answer._replace(readings=tuple(readings))
+
+
+def _is_asked_for(answer: Answer) -> bool:
+    """The model is told to leave out the host, and measurements. Its silence on those says nothing."""
+    reading = answer.readings[0]
+    is_hosts = reading.qualifiers.get("of") in ("host", "cpu_core", "drive") or "storage" in reading.metric
+    return not is_hosts and reading.stance != "measured"
+
+
+def _confidence(answer: Answer) -> float:
+    return max(reading.confidence for reading in answer.readings)
+
+
+def _bases(answer: Answer) -> set[object]:
+    return {(reading.stance, *sorted(reading.qualifiers.items())) for reading in answer.readings}
+
+
+def _agree(one: Answer, other: Answer, subjects: NamedSubjects) -> bool:
+    """On the unit and on some reading. A qualifier that only one of them gives is no dispute."""
+
+    def alike(first: Reading, second: Reading) -> bool:
+        said, also = first.qualifiers, second.qualifiers
+        is_sparse = {each.get("sparsity") == "sparse" for each in (said, also)}
+        return (
+            first.metric == second.metric
+            and all(said[key] == also[key] for key in said.keys() & also.keys())
+            and len(is_sparse) == 1
+            and subjects.are_akin(first.subject, second.subject)
+        )
+
+    is_same_unit = (one.figure.number.unit or "") == (other.figure.number.unit or "")
+    return is_same_unit and any(alike(first, second) for first in one.readings for second in other.readings)
+
+
+def _doubted(answer: Answer, reason: str, rival: Answer | None = None) -> Answer:
+    readings = tuple(replace(each, confidence=DISPUTED, reason=reason) for each in answer.readings)
+    if not (rival and rival.readings):
+        return answer._replace(readings=readings)
+    own, other = _as_guess(readings[0]), _as_guess(rival.readings[0])
+    guess = {key: other.get(key, "unknown") for key in own | other if own.get(key) != other.get(key)}
+    return answer._replace(readings=readings, guesses=(guess,) if guess else ())
+
+
+def _as_guess(reading: Reading) -> dict[str, str]:
+    return {"subject": reading.subject.name, "metric": reading.metric, **reading.qualifiers}
