@@ -1,4 +1,5 @@
 import pytest
+from scripted_model import Endpoint
 from vendor_site import Site
 
 
@@ -6,3 +7,9 @@ from vendor_site import Site
 def site():
     with Site() as site:
         yield site
+
+
+@pytest.fixture
+def endpoint():
+    with Endpoint() as running:
+        yield running

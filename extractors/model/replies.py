@@ -116,7 +116,7 @@ def _bases(name: str, given: Mapping[str, object], vocabulary: Vocabulary) -> li
     is_known = all(each in allowed[key] for key, values in stated.items() for each in values)
     if not is_known or (name == "count" and "of" not in stated):
         return []
-    distinct = (dict.fromkeys(values) for values in stated.values())
+    distinct = (dict.fromkeys(map(str, values)) for values in stated.values())
     return [dict(zip(stated, values, strict=True)) for values in product(*distinct)]
 
 
