@@ -1,6 +1,6 @@
 """Whose answer stands for a figure, and how sure it is."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ ALONE = 0.95
 DISPUTED = 0.7
 
 SUREST = 0.97
-"""From this confidence on, the built-in reader is not overruled without a question."""
+"""A model is measured against the built-in claims from this confidence on, and cannot just drop one."""
 FEWEST_COMPARED = 8
 LEAST_AGREEMENT = 0.5
 """A model that differs from more of a document's surest claims has lost its way in it."""
@@ -81,7 +81,7 @@ def _weighed(figure: Rivals, answer: Answer, subjects: NamedSubjects) -> Answer:
     if ours is None:
         return answer
     if not _agree(ours, answer, subjects):
-        return _doubted(answer, "the readers disagree", ours) if _confidence(ours) >= SUREST else answer
+        return _doubted(answer, "the readers disagree", ours) if _confidence(ours) >= SURE else answer
     readings = (
         replace(each, confidence=AGREED, reason=f"{each.reader} and the built-in reader agree")
         if each.confidence >= SURE
@@ -107,20 +107,24 @@ def _bases(answer: Answer) -> set[object]:
 
 
 def _agree(one: Answer, other: Answer, subjects: NamedSubjects) -> bool:
-    """On the unit and on some reading. A qualifier that only one of them gives is no dispute."""
+    """On the unit and on some reading. Most qualifiers may be given by only one of them."""
 
     def alike(first: Reading, second: Reading) -> bool:
         said, also = first.qualifiers, second.qualifiers
-        is_sparse = {each.get("sparsity") == "sparse" for each in (said, also)}
         return (
             first.metric == second.metric
             and all(said[key] == also[key] for key in said.keys() & also.keys())
-            and len(is_sparse) == 1
+            and _decisive(said) == _decisive(also)
             and subjects.are_akin(first.subject, second.subject)
         )
 
     is_same_unit = (one.figure.number.unit or "") == (other.figure.number.unit or "")
     return is_same_unit and any(alike(first, second) for first in one.readings for second in other.readings)
+
+
+def _decisive(qualifiers: Mapping[str, str]) -> tuple[bool, ...]:
+    """What makes it another figure when it is left out."""
+    return qualifiers.get("sparsity") == "sparse", qualifiers.get("of") == "host", "per" in qualifiers
 
 
 def _doubted(answer: Answer, reason: str, rival: Answer | None = None) -> Answer:

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from itertools import product
+from itertools import islice, product
 from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
@@ -117,7 +117,7 @@ def _bases(name: str, given: Mapping[str, object], vocabulary: Vocabulary) -> li
     if not is_known or (name == "count" and "of" not in stated):
         return []
     distinct = (dict.fromkeys(map(str, values)) for values in stated.values())
-    return [dict(zip(stated, values, strict=True)) for values in product(*distinct)]
+    return [dict(zip(stated, values, strict=True)) for values in islice(product(*distinct), MOST_VIEWS + 1)]
 
 
 def _is_quoted(printed: str, quoted: str) -> bool:

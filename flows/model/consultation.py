@@ -7,6 +7,7 @@ from functools import partial
 from ...extractors.model.exam import EXAM, PASS, Exam
 from ...extractors.model.replies import reply_to
 from ...extractors.model.requests import instructions
+from ...facts.base import digest
 from ...facts.errors import ModelError
 from ...facts.extraction import Extraction
 from ...facts.opinions import Part, Reply, Spending
@@ -41,7 +42,11 @@ class Consultation:
             replies,
         )
         self._instructions = instructions(vocabulary)
-        self._score = next((each.score for each in replies.on([EXAM]) if each.model == settings.name), None)
+        # Some servers answer to any name.
+        self._exam = f"{EXAM}-{digest(settings.url)}"
+        self._score = next(
+            (each.score for each in replies.on([self._exam]) if each.model == settings.name), None
+        )
         self._lock, self._examining = threading.Lock(), threading.Lock()
         self._turns = threading.BoundedSemaphore(settings.parallel_requests)
         self._requests = self._tokens = self._outages = 0
@@ -77,7 +82,7 @@ class Consultation:
             if self._score is None and not self._halt:
                 exam = Exam(self._vocabulary)
                 try:
-                    reply = self._request(exam.part, EXAM, "the exam")
+                    reply = self._request(exam.part, self._exam, "the exam")
                 except ModelError as error:
                     self._halt = f"the model did not finish its exam: {error}"
                     return

@@ -20,7 +20,7 @@ import pytest
 from commands import CORPUS, needs_corpus, specproof
 from vendor_site import rss, spec_page, spec_pdf, wait_until, workspace
 
-from specproof.facts.settings import Source
+from specproof.facts.settings import MODEL_KEY, Source
 from specproof.flows.run import run_once
 from specproof.flows.serving.server import OUR_SERVER, QUIET, is_ready, proxies_sparing
 
@@ -100,6 +100,16 @@ def test_the_demo_is_a_flow_with_a_task_a_document_and_a_report_artifact(served,
     assert any("23.3 TB/s" in artifact["data"] for artifact in ask(served, "artifacts"))
     samples = {f"samples/{path.name}" for path in (tmp_path / "specproof-demo" / "samples").iterdir()}
     wait_until(lambda: samples <= {run["name"] for run in ask(served, "task_runs")}, seconds=60)
+
+
+def test_a_models_requests_are_tasks_that_record_no_key(served, site, endpoint, tmp_path):
+    store = workspace(tmp_path, site.serve("/zx900", spec_page()), settings=endpoint.settings())
+    done = command(served | {MODEL_KEY: "sesame-1234"}, tmp_path, "run", "-w", store.root)
+    assert (done.returncode, "2 requests, 2,000 tokens" in done.stdout) == (0, True), done.stderr
+    assert {each["headers"]["Authorization"] for each in endpoint.requests} == {"Bearer sesame-1234"}
+    wait_until(lambda: "the exam" in {run["name"] for run in ask(served, "task_runs")}, seconds=60)
+    records = [ask(served, kind) for kind in ("flow_runs", "task_runs", "artifacts", "logs")]
+    assert "sesame" not in str(records) + done.stdout + done.stderr
 
 
 @needs_corpus
