@@ -33,7 +33,7 @@ class Comparison(Model):
     worded: bool = Field(default=False, description='The result is a word, such as "twice".')
     ordered: bool = Field(default=False, description="`right` is known to be the baseline.")
     certainty: Certainty = "certain"
-    rivals: bool = Field(default=False, description="The sides are different products.")
+    rivals: bool = Field(default=False, description="The sides are different products, or interfaces.")
     disclosed: tuple[str, ...] = Field(
         default=(), description="The qualifiers in which it admits a mismatch."
     )

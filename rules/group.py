@@ -1,6 +1,6 @@
 """One group of products through the stages: index, checks, decisions, findings and facts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from ..facts.statement import Statement
 from .checks import Checked, run_checks
 from .checks.discrepancy import Discrepancy
 from .checks.equations import Trial
+from .checks.readings import second_look
 from .decisions.log import Log
 from .decisions.rulings import Ruling, vouched
 from .decisions.verdicts import Choices, apply_rulings
@@ -23,6 +24,8 @@ from .findings.merging import with_followers
 from .index.claims import Index, Knowledge
 from .index.filing import Filing, Sheet
 from .index.groups import Group
+
+MOST_LOOKS = 2
 
 
 class Examined(NamedTuple):
@@ -46,16 +49,14 @@ def examine(
     read = {sheet: sheet.claims_of(ids) for sheet in map(filing.sheet, documents)}
     accepted = vouched([claim for own in read.values() for claim in own], rulings)
     claims = {sheet: [accepted.get(claim.id, claim) for claim in own] for sheet, own in read.items()}
-    index = Index(group, claims, knowledge, accepted.keys())
-
-    checked = run_checks(index, _statements(group, list(claims), index))
+    claims, index, checked = _checked(group, claims, knowledge, accepted.keys())
     found = graded(with_causes(_told_apart(checked, group), index))
     decided = apply_rulings(found, rulings, index, log)
     values = find_values(index, *decided.choices)
     fact_ids = {entry: value.id for value in values for entry in value.entries}
     findings = [(each, finding_of(each, index, fact_ids)) for each in with_followers(decided.discrepancies)]
 
-    confirmed = confirmed_entries(index, checked.trials)
+    confirmed = confirmed_entries(index, checked.trials, found)
     clashes = (clash_of(each, finding, confirmed) for each, finding in findings)
     tally = Tally(
         confirmed=confirmed_spots(confirmed), clashes=tuple(filter(None, clashes)), decisions=decided.outcomes
@@ -63,6 +64,22 @@ def examine(
     return Examined(
         _as_read(group, claims, checked), tally, findings, values, checked.trials, decided.choices
     )
+
+
+def _checked(
+    group: Group, claims: dict[Sheet, list[Claim]], knowledge: Knowledge, accepted: Collection[str]
+) -> tuple[dict[Sheet, list[Claim]], Index, Checked]:
+    """The checks are run again if they change how sure a reading is. Each claim changes at most once."""
+    weighed: dict[str, Claim] = {}
+    for looks_left in reversed(range(MOST_LOOKS + 1)):
+        index = Index(group, claims, knowledge, accepted)
+        checked = run_checks(index, _statements(group, list(claims), index))
+        seen = second_look(checked, index) if looks_left else {}
+        if seen.keys() <= weighed.keys():
+            break
+        weighed = seen | weighed
+        claims = {sheet: [weighed.get(claim.id, claim) for claim in own] for sheet, own in claims.items()}
+    return claims, index, checked
 
 
 def conclude(examined: Examined, gathered: Mapping[str, Gathering]) -> Analysis:

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from ...facts.claim import Figure
 from ...facts.statement import Arithmetic
 from ..figures.numbers import Number
-from .known import Known, Place
+from .known import Known, Place, clause_before
 
 MOST_TERMS = 16
+MOST_EXPLAINED = 4
 LARGEST_COUNT = 128
 """A whole number without a unit is exact up to here, or as a power of two. Above, it may be rounded."""
 
@@ -33,7 +34,10 @@ _NOUN = r"[A-Za-zµμ][\w-]{0,24}+(?:/[A-Za-z]{1,12}+){0,3}+"
 _LABEL = rf"(?:/[A-Za-z]{{1,12}}+){{0,3}}+(?: ?\([A-Za-z][A-Za-z0-9 -]{{0,30}}+\)| {_NOUN}){{0,4}}?"
 _STEP = re.compile(rf"(?P<label>{_LABEL})(?P<close>\){{0,3}}) ?(?P<sign>{_SIGN}) ?(?P<open>\({{0,3}})~?")
 _END = re.compile(rf"(?P<label>{_LABEL})(?P<close>\){{0,3}})")
-_EQUALS = re.compile(rf"(?P<label>{_LABEL})(?P<close>\){{0,3}}) ?(?P<sign>[=≈≃]|~=) ?(?P<open>\({{0,3}})~?")
+_EQUALS = re.compile(
+    rf"(?P<label>{_LABEL})(?P<close>\){{0,3}}) ?(?P<sign>[=≈≃]|~=)"
+    r"(?: (?:exactly|about|roughly|approximately))? ?(?P<open>\({0,3})~?"
+)
 _HEDGE = r"(?: (?:about|roughly|around|approximately|nearly|almost|just|over|under|exactly)){0,2} ~?"
 _BRACKET = re.compile(rf"(?P<label>{_LABEL}) \((?P<open>)")
 _HINT = re.compile(rf"(?:{_SIGN}) ?[(~]{{0,3}}\d")
@@ -61,8 +65,7 @@ def calculations(place: Place, known: Known) -> Iterator[Arithmetic]:
         index = chain.last + 1
         if 0 < chain.last - chain.first < MOST_TERMS:
             found = _with_result(place, numbers, chain, known) or _after_result(place, numbers, chain, known)
-            if found:
-                yield found
+            yield from [found] if found else _explained(place, numbers, chain, known)
 
 
 def _without_sign(number: Number, text: str) -> Number:
@@ -135,6 +138,17 @@ def _after_result(place: Place, numbers: Sequence[Number], chain: _Chain, known:
     table = known.lexicon.vocabulary.unit_table
     is_alike = bool(units) and len({table.get(unit or "", ("",))[0] for unit in (*units, result.unit)}) == 1
     return _arithmetic(place, numbers, chain, result, adds_up and is_alike, known)
+
+
+def _explained(place: Place, numbers: Sequence[Number], chain: _Chain, known: Known) -> Iterator[Arithmetic]:
+    """A long calculation in brackets may explain any figure shortly before it. It can only confirm one."""
+    text, start = place.text, numbers[chain.first].start
+    if chain.last - chain.first < 2 or not text[:start].endswith("("):
+        return
+    opening = start - len(clause_before(text, 0, start))
+    for result in numbers[max(0, chain.first - MOST_EXPLAINED) : chain.first]:
+        if result.start >= opening and (found := _arithmetic(place, numbers, chain, result, False, known)):
+            yield found
 
 
 def _arithmetic(

@@ -41,6 +41,10 @@ def measured_from(
     if not before and earlier and BACK_REFERENCE.match(lead):
         before = list(earlier[0].spots)
     left = [spot for spot in reversed(before) if alike(spot, right, known, link)]
+    if not left and before and before[-1].dimension == right.dimension == "B/s" and link == " the ":
+        # One interface against another: "900 GB/s of fabric, seven times the 128 GB/s of its PCIe port".
+        left, is_plain = before[-1:], is_lead_in(lead, right.dimension, known)
+        return Binding(left, rights, is_plain and _is_baseline(right, link, sentence, known), True)
     if not left:
         return _value_last(right, sentence, known)
     is_next = left[0] is before[-1] or bool(metrics_of(left[0], known) & metrics_of(right, known, link))

@@ -27,7 +27,11 @@ def find_links(sentence: Sentence, known: Known) -> Iterator[Binding]:
         link = sentence.between(one.end, other.start)
         if sentence.spot_after(one.end) is not other or len(link.split()) > MOST_LINK_WORDS:
             continue
-        if not alike(one, other, known) or _MULTIPLIED.search(opening) or _MULTIPLIED.search(link):
+        if one.dimension != other.dimension or _MULTIPLIED.search(opening) or _MULTIPLIED.search(link):
+            continue
+        if not alike(one, other, known):
+            # A link's bandwidth is set against the memory's only to give their ratio.
+            yield from [Binding([one], [other], False, False)] if words.has(link, "against") else ()
             continue
         first, second = variants(one, sentence.spots, -1, known), variants(other, sentence.spots, 1, known)
         is_compared = words.has(opening, "comparing") and re.search(r"\b(?:to|with)\b", link)

@@ -64,7 +64,11 @@ def prose_comparisons(place: Place, known: Known) -> Iterator[Comparison]:
             if last:
                 last = _second_thoughts(last, result, sentence, known)
                 yield _comparison(last, sentence, result, known)
-        yield from (_comparison(link, sentence, None, known) for link in links)
+        yield from (_comparison(link, sentence, None, known) for link in links if _is_like(link, known))
+
+
+def _is_like(binding: Binding, known: Known) -> bool:
+    return alike(binding.left[0], binding.right[0], known)
 
 
 def _second_thoughts(binding: Binding, result: Result, sentence: Sentence, known: Known) -> Binding:
@@ -105,7 +109,8 @@ def _comparison(binding: Binding, sentence: Sentence, result: Result | None, kno
         worded=bool(result and result.worded),
         ordered=binding.ordered,
         certainty="certain" if binding.certain else "possible",
-        rivals=are_rivals(binding.left[0], binding.right[0], sentence, known),
+        rivals=are_rivals(binding.left[0], binding.right[0], sentence, known)
+        or (binding.certain and not _is_like(binding, known)),
     )
 
 

@@ -72,7 +72,9 @@ def _numbered(text: str, number: Number, known: Known) -> Result | None:
     if end := _multiple_end(text, number, before, known):
         quantity = known.quantity(number, "x")
         after = " ".join(clause_after(text, end, len(text)).split()[:SENSE_REACH])
-        return Result(number.start, end, "ratio", quantity, _sense_in(after, words)) if quantity else None
+        is_cut = words.has(" ".join(before.split()[-2:]), "less")
+        sense = _sense_in(after, words) or ("less" if is_cut else None)
+        return Result(number.start, end, "ratio", quantity, sense) if quantity else None
     quantity = known.quantity(number) if number.unit and not number.doubt else None
     if quantity is None:
         return None

@@ -16,6 +16,8 @@ MOST_FIGURES = 24
 _PAIRING = re.compile(
     r"\s(?:to|vs\.?|versus|against|from|up from|down from)\s|,\s(?:up|down) from\s|\s?(?:→|->)\s?"
 )
+_ATTRIBUTE = re.compile(r"-[A-Za-z]")
+_POSSESSIVE = re.compile(r"['’]s $")
 _BARE_RIVAL = re.compile(r"(?:the|from|['’]s) $")
 _BARE_END = re.compile(r"\s(?:of|in|on|for)\b|\s?(?:[,.;)]|$)")
 
@@ -64,6 +66,8 @@ def read_sentences(place: Place, known: Known) -> Iterator[Sentence]:
 
 
 def _spots(place: Place, numbers: Sequence[Number], known: Known) -> list[Spot]:
+    # The count in "an 8-GPU node" describes a machine, and is not what is compared.
+    numbers = [each for each in numbers if each.unit or not _ATTRIBUTE.match(place.text, each.end)]
     own = {number.start: known.spot(place, number) for number in numbers}
     figures = [spot for spot in own.values() if spot]
     spots = (own[number.start] or _borrowing(place, number, figures, known) for number in numbers)
@@ -76,6 +80,8 @@ def _borrowing(place: Place, number: Number, figures: Sequence[Spot], known: Kno
     if number.unit or number.spelled:
         return None
     before = text[max(0, number.start - 24) : number.start]
+    if _POSSESSIVE.search(before) and (unit := _unit_elsewhere(place, number)):
+        return known.spot(place, number, unit)
     earlier = next((spot for spot in reversed(figures) if spot.end <= number.start), None)
     later = next((spot for spot in figures if spot.start >= number.end), None)
     if later and _PAIRING.fullmatch(text, number.end, later.start) and not re.search(r"[A-Z]\w* $", before):
@@ -87,6 +93,12 @@ def _borrowing(place: Place, number: Number, figures: Sequence[Spot], known: Kno
     if (is_paired or is_count) and _BARE_END.match(text, number.end):
         return known.spot(place, number, earlier.figure.unit)
     return None
+
+
+def _unit_elsewhere(place: Place, number: Number) -> str | None:
+    """ "The Kite's 450" repeats the 450 GB/s that its paragraph has given."""
+    units = {each.unit for each in place.passage.numbers if each.value == number.value and each.unit}
+    return units.pop() if len(units) == 1 else None
 
 
 def _with_words(spot: Spot, sentence: Sentence, known: Known) -> Spot:

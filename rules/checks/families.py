@@ -21,6 +21,10 @@ def generic_doubt(one: Entry, other: Entry, index: Index) -> str | None:
     products, product = index.products, one.product
     if _may_be_variants(one, other, index):
         return f"{one.subject} is sold in several variants, whose figures may differ"
+    if (chips := [index.chips_of(entry) for entry in (one, other)]) and all(chips):
+        if not any(products.are_kin(a, b) for a in chips[0] for b in chips[1]):
+            built = " and ".join(products.name(each[0]) for each in chips)
+            return f"the documents describe it as built of different chips, {built}"
     if not products.is_generic(product):
         return None
     is_family, apart = products.kind(product) == "family", one.document is not other.document
@@ -101,7 +105,9 @@ def _unmatched(entry: Entry, members: Sequence[Entry], index: Index) -> Discrepa
     catalogued = sum(name in (p.family, p.variant_of) for p in index.vocabulary.products.values())
     stated = {other.product for other in others if _is_own_cell(other, entry, others)}
     known = max(2, len(index.products.members(entry.product)), catalogued)
-    is_complete = entry.row is not None and len(stated) >= known
+    # A chip with variants, unlike a family, may be sold under its bare name too.
+    is_family = index.products.kind(entry.product) == "family"
+    is_complete = is_family and entry.row is not None and len(stated) >= known
     values = listed(f"{other.subject} {other.text}" for other in others)
     return Discrepancy(
         "conflict",

@@ -51,17 +51,29 @@ class Crowd(NamedTuple):
 
 def _spot(entry: Entry) -> Spot:
     evidence = entry.claim.evidence
-    return Spot(evidence.document, evidence.block if evidence.cell else None, entry.product, entry.metric)
+    row = " ".join(filter(None, (entry.qualifiers.get("of"), entry.metric)))
+    return Spot(evidence.document, evidence.block if evidence.cell else None, entry.product, row)
 
 
-def confirmed_entries(index: Index, trials: Iterable[Trial]) -> dict[Entry, None]:
-    """The claims that a law or another document agrees with."""
+def confirmed_entries(
+    index: Index, trials: Iterable[Trial], found: Iterable[Discrepancy]
+) -> dict[Entry, None]:
+    """The claims that another document agrees with, or a law that ties them to figures in another place.
+
+    A column under the wrong name still agrees with itself. Where both values of a figure are confirmed, neither
+    is: they may well be those of two products.
+    """
     laws = (trial for trial in trials if trial.holds and trial.formula.rule.kind == "law")
+    laws = (trial for trial in laws if len({_spot(entry)[:3] for entry in trial.entries}) > 1)
     confirmed = dict.fromkeys(entry for trial in laws for entry in trial.entries)
     for entries in index.evidence.values():
         if any(entry.document is not entries[0].document for entry in entries):
             confirmed |= dict.fromkeys(_repeated(entries, index))
-    return confirmed
+    ties = [
+        each for each in found if each.is_alarm and each.sides and all(e in confirmed for e in each.cited)
+    ]
+    tied = {entry for each in ties for side in each.sides for entry in side}
+    return {entry: None for entry in confirmed if entry not in tied}
 
 
 def _repeated(entries: Sequence[Entry], index: Index) -> Iterator[Entry]:

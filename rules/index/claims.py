@@ -1,6 +1,7 @@
 """A group's claims of every version, ranked and indexed by product and metric."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from ...facts.claim import Claim
 from ...facts.names import Names
@@ -11,6 +12,7 @@ from .bases import Comparer
 from .entries import MOST_VALUES, Basis, Entry, Rank, best_first
 from .filing import Sheet
 from .groups import Group
+from .library import History
 from .products import Products, accelerator_in
 
 Places = dict[object, Entry]
@@ -46,6 +48,7 @@ class Index:
         self.histories = [history.documents for history in group.histories if group.subjects]
         self.sheets = {sheet.document.id: sheet for sheet in claims}
         self.newest = {history.documents[-1] for history in group.histories if history.is_current}
+        self._last_words = {pair for h in group.histories if h.is_current for pair in _unlisted(h, claims)}
         trusted = (pair for pair in claims.items() if pair[0].document.trust != "none")
         entries = [self._entry(c, sheet, number) for sheet, own in trusted for number, c in enumerate(own)]
         self.misfits = [entry for entry in entries if not self._unit_fits(entry.claim)]
@@ -57,6 +60,7 @@ class Index:
         self.current = best_first(entry for entry in self.by_claim.values() if entry.current)
         self.evidence: dict[tuple[str, str], list[Entry]] = {}
         """The current, asserted or estimated claims of each product and metric, best first."""
+        self._counted: dict[tuple[str, str], list[str]] = {}
         self._shelves: dict[tuple[str, str, str | None], Shelf] = {}
         for entry in self.current:
             if entry.claim.is_evidence:
@@ -69,6 +73,12 @@ class Index:
     def values(self, product: str, metric: str, document: str | None = None) -> list[Entry]:
         shelf = self.shelf(product, metric, document)
         return [places[None] for values in shelf.values() for places in values.values()]
+
+    def chips_of(self, entry: Entry) -> list[str]:
+        """What a system's own document counts in it, if it names any."""
+        if not entry.is_system:
+            return []
+        return self._counted.get((entry.product, entry.document.id), [])
 
     def assumptions(self, entries: Iterable[Entry]) -> tuple[str, ...]:
         """The provisional names on which setting these claims against each other rests."""
@@ -88,6 +98,9 @@ class Index:
 
     def _file(self, entry: Entry) -> None:
         self.evidence.setdefault((entry.product, entry.metric), []).append(entry)
+        if entry.claim.part and entry.is_sure and entry.qualifiers.get("of") == "accelerator":
+            chips = self._counted.setdefault((entry.product, entry.document.id), [])
+            chips += {self.products.product(entry.claim.part)} - set(chips)
         evidence = entry.claim.evidence
         spots = (None, evidence.block, (evidence.block, evidence.quote))
         for document, places in ((entry.document.id, spots), (None, spots[:1])):
@@ -107,7 +120,8 @@ class Index:
         document = sheet.document
         publisher = self._names.company(document.publisher) if document.publisher else None
         rank, interval = self._rank(claim, sheet, publisher), claim.interval
-        current = document.id in self.newest
+        is_last_word = rank == Rank.VENDOR and (document.id, claim.subject_id) in self._last_words
+        current = document.id in self.newest or is_last_word
         merit = (not claim.is_sure, claim.approximate, -_day(document.date), interval.high - interval.low)
         place = (claim.evidence.cell is None, document.id, claim.subject_id, position)
         subject = self.products.name(claim.subject_id)
@@ -136,6 +150,23 @@ class Index:
             return Rank.ESTIMATE
         vendor = self.products.subjects[claim.subject_id].vendor
         return Rank.VENDOR if vendor and publisher == self._names.company(vendor) else Rank.THIRD_PARTY
+
+
+def _unlisted(history: History, claims: Mapping[Sheet, Sequence[Claim]]) -> Iterator[tuple[str, str]]:
+    """The last edition to describe each product that later ones leave out, with none in its place.
+
+    That edition is still to be had, unlike an earlier version of one file or page.
+    """
+    if len(history.documents) < 2:
+        return
+    sheets = {sheet.document.id: sheet for sheet in claims}
+    editions = [sheets[each] for each in history.documents if each in sheets]
+    later: set[str] = set()
+    for new, old in pairwise(reversed(editions)):
+        ours, theirs = ({claim.subject_id for claim in claims[each] if claim.is_sure} for each in (old, new))
+        later |= {claim.subject_id for claim in claims[new]}
+        if old.document.location != new.document.location and theirs <= {c.subject_id for c in claims[old]}:
+            yield from ((old.document.id, product) for product in ours - later)
 
 
 def _day(date: str | None) -> int:

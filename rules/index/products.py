@@ -66,6 +66,10 @@ class Products:
         found = [*self.parents(product), *self.members(product)]
         return found or self._linked.get(("borrows", product, document), ())
 
+    def are_kin(self, one: str, other: str) -> bool:
+        """They are one product, or one name covers the other."""
+        return one == other or one in self.parents(other) or other in self.parents(one)
+
     def is_generic(self, product: str) -> bool:
         """The name covers several products, whose figures may differ."""
         return self.kind(product) == "family" or bool(self.members(product))

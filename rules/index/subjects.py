@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from functools import cache
 
 from ...facts.claim import Subject
 from ...facts.names import Name, Names, words_of
@@ -12,6 +13,8 @@ from .spellings import Mention, Spelling, Spellings, most_voted
 LINKS = ("family", "variant_of", "built_of", "provisional_for")
 OWN_WORD = 100
 """How many times more a vendor's word on its own product counts."""
+FEWEST_OWN_FIGURES = 3
+"""A maker gives its own product at least so many. An unnamed rival gets one or two."""
 
 Apart = Collection[frozenset[str]]
 
@@ -22,7 +25,7 @@ def describe_products(
     """By id. `apart` holds the pairs that a reviewer called different, which are never linked."""
     leading = {product: _leading(product, spellings) for product in sorted(spellings.of_product)}
     uses = Counter(spelling.text for spelling in leading.values())
-    subjects = {}
+    subjects, makers = {}, _makers(spellings, names)
     for product, spelling in leading.items():
         own_name = names.catalogue.get(product)
         known = vocabulary.products.get(own_name or names.catalogue.get("".join(spelling.name.model), ""))
@@ -36,7 +39,7 @@ def describe_products(
             name=name,
             aliases=tuple(sorted({each.subject.name for each in mentions} - {name})),
             kind=known.kind if known else most_voted((m.subject.kind, m.votes) for m in mentions),
-            vendor=(known and known.vendor) or _vendor(mentions, spelling.name, names),
+            vendor=(known and known.vendor) or _vendor(mentions, spelling.name, names, makers),
             **{k: other for k, other in links.items() if other != product and {product, other} not in apart},
         )
     return _with_kin(subjects, leading, apart)
@@ -62,14 +65,28 @@ def _weighed(mention: Mention, names: Names) -> Mention:
     return mention._replace(votes=mention.votes * OWN_WORD) if is_own and mention.votes > 1 else mention
 
 
-def _vendor(mentions: Sequence[Mention], name: Name, names: Names) -> str | None:
+def _makers(spellings: Spellings, names: Names) -> set[str]:
+    """The documents that name a vendor for some product, and none but their own publisher."""
+    vendors: dict[str, set[str]] = defaultdict(set)
+    publishers = {}
+    for document, subject, _ in (each for spelling in spellings.by_id.values() for each in spelling.mentions):
+        if document.publisher and subject.vendor:
+            vendors[document.id].add(subject.vendor)
+            publishers[document.id] = document.publisher
+    company = cache(names.company)
+    return {key for key, own in vendors.items() if set(map(company, own)) == {company(publishers[key])}}
+
+
+def _vendor(mentions: Sequence[Mention], name: Name, names: Names, makers: Collection[str]) -> str | None:
     """A new product's page may name its vendor only in front of it: "<publisher> <product> datasheet"."""
     if stated := most_voted((each.subject.vendor, each.votes) for each in mentions):
         return stated
 
     def is_named_after(publisher: str, mention: Mention) -> bool:
         company, title = names.company(publisher), "".join(words_of(mention.document.title or ""))
-        return name.model[:1] == (company,) or company + "".join(words_of(mention.subject.name)) in title
+        is_titled = company + "".join(words_of(mention.subject.name)) in title
+        is_among_its_own = mention.document.id in makers and mention.votes > FEWEST_OWN_FIGURES
+        return name.model[:1] == (company,) or is_titled or is_among_its_own
 
     published = ((each.document.publisher, each) for each in mentions)
     return most_voted((who, each.votes) for who, each in published if who and is_named_after(who, each))

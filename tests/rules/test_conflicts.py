@@ -59,7 +59,7 @@ def test_a_document_may_give_one_figure_for_the_part_and_for_the_whole():
     rack = "Rack | count of=accelerator | 72\nRack | scale_up_bandwidth | 130 TB/s"
     sentence = "Rack | scale_up_bandwidth | 1.8 TB/s | prose"
     assert not alarms(run(f"{rack}\n{sentence}"))
-    assert len(alarms(run(rack, sentence))) == 1
+    assert [finding.question for finding in run(rack, sentence).findings] == [True]
 
 
 def test_one_wrong_value_is_one_finding_however_its_rivals_are_qualified():

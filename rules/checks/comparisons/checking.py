@@ -190,11 +190,33 @@ def _check(reading: Reading, outcome: Outcome) -> Check:
     )
 
 
+def _is_spelled_out(reading: Reading) -> bool:
+    """The words beside the figures show that their bases differ, whoever they belong to."""
+    return any(
+        all(
+            _states(side, each.key, value)
+            for side, value in ((reading.left, each.left), (reading.right, each.right))
+        )
+        for each in reading.unlike
+    )
+
+
+def _states(side: Side, key: str, value: str | None) -> bool:
+    """In its own words, or in its cell's labels."""
+    is_labelled = (
+        side.entry is not None and side.entry.row is not None and key not in side.entry.claim.inferred
+    )
+    return side.written.get(key) == value or (is_labelled and key != "per")
+
+
 def _unlike(reading: Reading, index: Index) -> Iterator[Discrepancy]:
     if not reading.unlike:
         return
-    comparison = reading.comparison
-    found = unlike_discrepancy(comparison, reading.left, reading.right, reading.unlike, index)
+    comparison, left, right = reading.comparison, reading.left, reading.right
+    found = unlike_discrepancy(comparison, left, right, reading.unlike, index)
+    if not found.is_sure and comparison.certainty == "certain" and _is_spelled_out(reading):
+        bare = [left.unread(), right.unread()]
+        found = replace(found, cited=entries_of(bare), shown=[side.figure for side in bare])
     sides = (
         [] if comparison.stated else [side_of(each, index) for each in (*comparison.left, *comparison.right)]
     )

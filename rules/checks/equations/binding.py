@@ -92,7 +92,8 @@ class Binder:
             named = [
                 e.claim.part for e in counts if e.claim.part and e.is_sure and e.qualifiers.get("of") == scope
             ]
-            chips = [*map(products.product, named), *products.chips(product, document)]
+            chips = [*map(products.product, named), *self.index.chips_of(self.target)]
+            chips += products.chips(product, document)
             return [accelerator_in(product), *(chip for chip in dict.fromkeys(chips) if chip != product)]
         return [part for count in counts for part in self._parts(count) if part != product]
 

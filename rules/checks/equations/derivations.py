@@ -224,6 +224,8 @@ def _doubt(binder: Binder, trial: Trial) -> str | None:
             return f"it is nearer the {unit.label} than their sum, so it is probably for one of them"
     if target.row is None and binder.index.products.kind(target.product) == "family":
         return "a sentence about a family may speak of any member or system"
+    if doubt := _unlike_parts(binder, trial):
+        return doubt
     for name, entry in trial.bound.items():
         for key, value in binder.pattern[name].assume.items():
             if key not in entry.qualifiers:
@@ -231,4 +233,19 @@ def _doubt(binder: Binder, trial: Trial) -> str | None:
         keys = binder.shared_keys(name, entry.metric)
         if question := binder.index.bases.open_question(target.qualifiers, entry.qualifiers, ratio, keys):
             return question
+    return None
+
+
+def _unlike_parts(binder: Binder, trial: Trial) -> str | None:
+    """A total is a product of count and figure only if the parts are alike, and a cluster's nodes seldom are."""
+    for entry in trial.entries[1:]:
+        stated = binder.index.values(entry.product, entry.metric, entry.document.id)
+        for other in (each for each in stated if each.key == entry.key and each.shares_quote(entry)):
+            if not other.agrees(entry):
+                return f"{entry.text} stands beside {other.text}, so the parts may not be alike"
+        is_apart = entry.qualifiers == {"of": "node"} and not entry.shares_block(trial.target)
+        if is_apart and trial.computed_value and trial.formula.relation == "=":
+            nodes = entry.magnitude * trial.target.magnitude / trial.computed_value
+            if nodes.denominator == 1 and 1 < nodes < entry.magnitude:
+                return f"it fits {nodes} of the {entry.text} nodes, and the others may be of another kind"
     return None
