@@ -23,6 +23,7 @@ class ExportedFact(Fact):
     base_unit: str = Field(description='Such as "B", "B/s", "OP/s", "W", "Hz" or "number".')
     vendor: str | None = None
     publishers: tuple[str, ...] = Field(default=(), description="Everyone known to state this fact.")
+    documents: int = Field(default=0, description="How many documents state it in a sure claim.")
     source: str | None = Field(default=None, description="The document's address or path.")
     publisher: str | None = None
     date: str | None = None
@@ -70,6 +71,7 @@ def export_facts(
                 base_number=float(fact.magnitude),
                 base_unit=fact.dimension,
                 superseded_on=(revised or {}).get(fact.id),
+                documents=len({claim.evidence.document for claim in own if claim.is_sure}),
                 vendor=vendor_of.get(fact.subject_id),
                 publishers=tuple(dict.fromkeys(d.publisher for d in cited if d and d.publisher)),
                 **(_origin(own[0], cited[0]) if own else {}),

@@ -21,6 +21,8 @@ from .wording import basis
 
 PRESETS = Path(__file__).with_name("presets.toml")
 MOST_NEAR_MISSES = 3
+STRAY = Fraction(5, 2)
+"""No variant, edition, sparsity or direction makes a figure differ by such a factor."""
 
 
 class Column(Model):
@@ -207,6 +209,17 @@ def _best_sourced(facts: Sequence[ExportedFact]) -> list[ExportedFact]:
     return [fact for fact in best if fact in firm or not any(_contradicts(fact, rival) for rival in firm)]
 
 
+def _without_strays(facts: list[ExportedFact]) -> list[ExportedFact]:
+    """No alarm is against any of these, so a lone figure far from one that documents share is another's."""
+
+    def is_stray(fact: ExportedFact) -> bool:
+        shared = (each.magnitude for each in facts if each.documents > 1)
+        is_far = any(max(fact.magnitude, x) > STRAY * min(fact.magnitude, x) for x in shared)
+        return fact.documents == 1 and fact.status != "verified" and is_far
+
+    return [fact for fact in facts if not is_stray(fact)]
+
+
 def _chosen(fitting: list[ExportedFact], asked: Selector, halved: bool) -> WideCell:
     sure = [fact for fact in fitting if fact.is_sure]
     if not sure:
@@ -216,6 +229,7 @@ def _chosen(fitting: list[ExportedFact], asked: Selector, halved: bool) -> WideC
     figures = _best_sourced([fact for fact in sure if not fact.bound])
     if any(fact.status == "disputed" for fact in figures):
         return WideCell(gap=f"disputed ({_listed(figures, ' against ')})", status="disputed")
+    figures = _without_strays(figures)
     best = min(figures, key=lambda f: (f.status != "verified", f.estimated, f.approximate, f.last_place))
     if not all(f.dimension == best.dimension and f.interval.overlaps(best.interval) for f in figures):
         return WideCell(gap=f"several figures fit ({_listed(figures)})")

@@ -21,10 +21,9 @@ def generic_doubt(one: Entry, other: Entry, index: Index) -> str | None:
     products, product = index.products, one.product
     if _may_be_variants(one, other, index):
         return f"{one.subject} is sold in several variants, whose figures may differ"
-    if (chips := [index.chips_of(entry) for entry in (one, other)]) and all(chips):
-        if not any(products.are_kin(a, b) for a in chips[0] for b in chips[1]):
-            built = " and ".join(products.name(each[0]) for each in chips)
-            return f"the documents describe it as built of different chips, {built}"
+    ours, theirs = index.chips_of(one), index.chips_of(other)
+    if ours and theirs and not any(products.are_kin(a, b) for a in ours for b in theirs):
+        return f"one is built of the {products.name(ours[0])}, the other of the {products.name(theirs[0])}"
     if not products.is_generic(product):
         return None
     is_family, apart = products.kind(product) == "family", one.document is not other.document

@@ -11,12 +11,13 @@ from ...facts.claim import SURE, Claim
 from ...facts.quantity import Interval
 from ..index.claims import Index
 from ..index.entries import MOST_VALUES, Entry
+from ..rulebook.schema import SCOPE
 from . import Checked
 from .diagnosis import is_off_by, part_counts, sibling_claims
 from .discrepancy import Discrepancy
 from .equations import Trial, Witnesses
 
-NEAR, WIDE = Fraction(15, 100), Fraction(6, 10)
+NEAR, HALF, WIDE = Fraction(15, 100), Fraction(1, 2), Fraction(6, 10)
 """Gaps as a share of the larger figure: a wide one is a factor of 2.5 or more."""
 
 LIKELY, FIRM, DOUBTED = 0.8, 0.95, 0.6
@@ -69,15 +70,20 @@ class _Look:
     def against_pair(self, found: Discrepancy) -> Reasons:
         """Of two values, the one that is likelier to be something else."""
         sides = [[entry for entry in side if entry.is_sure] for side in found.sides]
-        if found.gap < WIDE or not all(sides) or _is_slip(sides[0][0], sides[1][0].interval, sides[1][:1]):
+        if not all(sides) or _is_slip(sides[0][0], sides[1][0].interval, sides[1][:1]):
             return
-        sides.sort(key=self._support)
-        odd, other = sides
-        if self._support(odd)[:2] == (False, False) and (reason := self._why_odd(odd[0], other)):
+        for side in (each for each in sides if all(map(_is_prose, each)) and found.gap > NEAR):
+            if twin := self._twin(side[0]):
+                yield from ((entry, f"its document gives this figure as the {twin.label}") for entry in side)
+                return
+        odd, other = sorted(sides, key=self._support)
+        # A count of units is as often that of one die of two, or of a pair.
+        is_wide = found.gap >= (HALF if odd[0].metric == "count" and _is_prose(odd[0]) else WIDE)
+        if is_wide and not any(self._support(odd)[:2]) and (reason := self._why_odd(odd[0], other)):
             yield from ((entry, reason) for entry in odd)
 
     def _support(self, side: Sequence[Entry]) -> tuple[bool, bool, bool, int, float]:
-        """Whether a law confirms the value, two documents give it, or a table does; and how well it is read."""
+        """Whether a law confirms it, two documents give it, or a table does; and how well it is read."""
         first = side[0]
         laws = self.witnesses.holding(first, laws_only=True)
         return (
@@ -102,18 +108,24 @@ class _Look:
                     f"it differs from {other.text} by the {count.label}, so it may be a part's or a whole's"
                 )
         is_sentence, in_one = _is_prose(odd), any(odd.document is each.document for each in others)
-        if (is_sentence or in_one) and (twin := self._twin(odd)):
-            return f"its document gives the same figure as the {twin.label}"
+        if in_one and (twin := self._twin(odd)):
+            return f"its document gives this figure as the {twin.label}"
         is_outweighed = is_sentence and (any(self._support(others)[:2]) or odd.claim.confidence < FIRM)
         if is_outweighed or odd.metric == "count":
             return f"it is so far from {other.text} in {other.place} that it may be about something else"
         return None
 
     def _twin(self, entry: Entry) -> Entry | None:
-        """The same value as another figure of this product, elsewhere in the document."""
+        """The same value for another format or part of this product, elsewhere in the document.
+
+        Sparse for dense, and one direction for both, are slips that authors make themselves.
+        """
         stated = self.index.values(entry.product, entry.metric, entry.document.id)
-        others = (each for each in stated if not self.index.bases.compatible(each.basis, entry.basis))
-        return next((e for e in others if e.magnitude == entry.magnitude and not e.shares_quote(entry)), None)
+        for other in (e for e in stated if e.magnitude == entry.magnitude and not e.shares_quote(entry)):
+            ours, theirs = entry.qualifiers, other.qualifiers
+            if not all(self.index.bases.matches(k, ours.get(k), theirs.get(k)) for k in (*SCOPE, "format")):
+                return other
+        return None
 
     def against_inputs(self, trial: Trial) -> Reasons:
         """A sentence that nothing confirms, in a sum that misses widely."""

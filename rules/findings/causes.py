@@ -146,11 +146,14 @@ class _Known:
 
 
 def _with_common_slips(found: Sequence[Discrepancy]) -> list[Discrepancy]:
-    """A table that doubles a product's figures in row after row made one slip."""
+    """A table that doubles a product's figures in row after row made one slip.
+
+    So did a source whose one figure differs from a better source's dense figure, and from its sparse one too.
+    """
     firsts: dict[object, Discrepancy] = {}
     traced = []
-    for each in found:
-        table = _doubling_table(each)
+    for each in sorted(found, key=lambda each: each.gap):
+        table = _doubling_table(each) or _outranked_value(each)
         first = firsts.setdefault(table, each) if table else each
         traced.append(each if first is each else replace(each, follows=first.id))
     return traced
@@ -167,3 +170,10 @@ def _doubling_table(found: Discrepancy) -> tuple[object, ...] | None:
     ):
         return None
     return large.document.id, large.claim.evidence.block, large.product
+
+
+def _outranked_value(found: Discrepancy) -> tuple[object, ...] | None:
+    if found.rule != "same-figure" or not found.is_alarm or found.follows:
+        return None
+    better, worse = found.cited
+    return (worse.document.id, worse.reading) if better.rank < worse.rank else None

@@ -60,8 +60,8 @@ def confirmed_entries(
 ) -> dict[Entry, None]:
     """The claims that another document agrees with, or a law that ties them to figures in another place.
 
-    A column under the wrong name still agrees with itself. Where both values of a figure are confirmed, neither
-    is: they may well be those of two products.
+    A column under the wrong name still agrees with itself. Where both values of a figure are confirmed,
+    neither is: they may well be those of two products.
     """
     laws = (trial for trial in trials if trial.holds and trial.formula.rule.kind == "law")
     laws = (trial for trial in laws if len({_spot(entry)[:3] for entry in trial.entries}) > 1)

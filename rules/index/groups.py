@@ -1,8 +1,9 @@
 """Products that no rule can set against each other are analysed apart, in groups."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, pairwise
+from itertools import chain, pairwise, permutations
 from typing import Literal, NamedTuple
 
 from ...facts.claim import Subject
@@ -12,11 +13,13 @@ from .filing import Filing
 from .library import History
 from .subjects import LINKS
 
+FEWEST_SIZES, MOST_SIZES = 3, 12
+
 
 class Link(NamedTuple):
     """A relation between two products that one document gives."""
 
-    kind: Literal["built_of", "borrows", "has_part"]
+    kind: Literal["built_of", "borrows", "has_part", "size"]
     document: str
     one: str
     other: str
@@ -98,11 +101,23 @@ def _links(document: str, filing: Filing, subjects: Mapping[str, Subject]) -> It
         for each in (chip for chip in named["chip"].values() if {chip.id, family.id} <= described):
             if not (each.family or each.variant_of) and len({each.vendor, family.vendor} - {None}) < 2:
                 yield Link("borrows", document, each.id, family.id)
+    unknown = [each for each in named["system"].values() if each.id in described and not each.built_of]
+    yield from (Link("size", document, *pair) for pair in _sizes(unknown))
     words = {key: words_of(system.name) for key, system in named["system"].items()}
     for part in (key for key in words if not set(SUBSYSTEMS).isdisjoint(words[key])):
         counting = (product(document, key) for key in contents.wholes)
         wholes = (key for key in counting if key != part and words.get(key, [])[:1] == words[part][:1])
         yield from (Link("has_part", document, whole, part) for whole in wholes)
+
+
+def _sizes(systems: Sequence[Subject]) -> Iterator[tuple[str, str]]:
+    """Systems whose names differ in one number alone, as the sizes of one instance type do."""
+    series: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for system in systems:
+        for number in re.finditer("[0-9]+", system.name):
+            series[system.name[: number.start()], system.name[number.end() :]].append(system.id)
+    for sizes in (each for each in series.values() if len(each) >= FEWEST_SIZES):
+        yield from permutations(sizes[:MOST_SIZES], 2)
 
 
 def _possible_renames(history: History, filing: Filing) -> Iterator[list[str]]:

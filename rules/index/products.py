@@ -93,12 +93,13 @@ class Products:
         return self._linked.get(("built_into", chip, document), ())
 
     def peers(self, product: str, document: str) -> list[str]:
-        """Other systems built of the same chip; for a chip, its family or wider name and their members."""
+        """Systems of the same chip, or other sizes; for a chip, its wider names and their members."""
         if self.kind(product) == "system":
             chips = self.chips(product, document)
             found = [
                 other for place in (document, None) for chip in chips for other in self.systems(chip, place)
             ]
+            found += self._linked.get(("size", product, document), ())
         else:
             wider = self.parents(product) or self._linked.get(("borrows", product, document), [])
             found = [other for parent in wider for other in (parent, *self.members(parent))]

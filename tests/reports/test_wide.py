@@ -150,3 +150,9 @@ def test_a_vendors_bound_or_likely_sparse_figure_gives_way_to_the_exact_dense_on
         "750 W",
         "2.0 PFLOPS",
     ]
+
+
+def test_a_stray_figure_far_from_the_one_that_documents_share_leaves_the_cell_filled():
+    table = "K9 | memory_capacity | 95 GB | label=HBM\nK9 | memory_capacity | {} GB | label=RAM"
+    cells = [cell_of("memory_capacity", table.format(n), "K9 | memory_capacity | 95 GB") for n in (448, 190)]
+    assert [cell.printed for cell in cells] == ["95 GB", None] and "448 GB" in cells[0].note

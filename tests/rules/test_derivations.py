@@ -1,5 +1,5 @@
 import pytest
-from claim_sheets import alarms, cited, run, sheet, statuses
+from claim_sheets import alarms, cited, read, run, sheet, statuses
 
 RACK = "Rack | count of=accelerator | 72\n"
 
@@ -267,3 +267,29 @@ def test_a_dies_cache_given_as_the_chips_is_an_alarm_and_a_units_is_a_restatemen
 def test_a_memory_clock_that_is_doubled_twice(clock, width, bandwidth, due):
     text = f"K9 | clock of=memory | {clock} MHz\nK9 | memory_bus_width | {width} bit\n"
     assert len(alarms(run(f"{text}K9 | memory_bandwidth | {bandwidth} GB/s"))) == due
+
+
+def sizes(*rows):
+    header = "| Size | GPUs | Total GPU memory (GB) |\n|---|---|---|\n"
+    return "# Machines\n\n" + header + "".join(f"| {n} | {c} | {total} |\n" for n, c, total in rows)
+
+
+@pytest.mark.parametrize(
+    ("rows", "wrong"),
+    [
+        ([("ZN16", 1, 48), ("ZN32", 2, 96), ("ZN64", 4, 48)], ["48 GB"]),
+        ([("ZN16", 1, 48), ("ZN32", 2, 96), ("ZN64", 4, 760)], ["760 GB"]),
+        ([("ZN16", 1, 48), ("ZN32", 2, 96), ("ZN64", 4, 192)], []),
+        ([("ZN16", 1, 16), ("ZN32", 2, 48), ("ZN64", 4, 320)], []),
+        ([("ZN16", 8, 320), ("ZN32", 8, 320), ("ZN64", 8, 640)], []),
+    ],
+)
+def test_the_sizes_of_an_instance_type_agree_on_a_chip_that_is_not_named(rows, wrong, tmp_path):
+    (tmp_path / "sizes.md").write_text(sizes(*rows))
+    assert [cited(alarm)[0] for alarm in alarms(run(read(tmp_path / "sizes.md")))] == wrong
+
+
+def test_a_total_over_some_of_the_nodes_is_a_note():
+    text = "Rack | count of=node | 24 | prose\nRack node | memory_capacity | 640 GB\n"
+    text += "Rack | memory_capacity | {} GB"
+    assert [len(alarms(run(text.format(total)))) for total in (8320, 15900)] == [0, 1]

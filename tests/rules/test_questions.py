@@ -134,3 +134,75 @@ def test_a_unit_that_does_not_fit_is_an_alarm_and_no_fact(figure):
         ("rule", "unit-fits", True)
     ]
     assert len(analysis.facts) == 2
+
+
+def levels(*sources):
+    return [finding.level for finding in run(*sources).findings]
+
+
+@pytest.mark.parametrize(
+    ("stated", "level"),
+    [
+        ("160 GB | likely | prose", "error"),
+        ("153 TB | likely | prose", "error"),
+        ("96 GB | likely | prose", "question"),
+        ("160 GB | unsure | prose", "question"),
+    ],
+)
+def test_a_near_miss_or_a_wrong_prefix_backs_a_likely_reading(stated, level):
+    analysis = run(f"K9 | memory_capacity | 153 GB\nK9 | memory_capacity | {stated}")
+    assert [finding.level for finding in analysis.findings] == [level]
+    assert all(each.is_sure for each in analysis.claims) == (level == "error")
+
+
+def test_a_near_miss_that_is_a_siblings_figure_backs_nothing():
+    text = "J1 | power | 700 W\nJ2 | power | 750 W\nJ1 | power | 750 W | likely | prose"
+    assert levels(text) == ["question"]
+
+
+def test_a_likely_count_that_other_totals_confirm_can_fault_one():
+    text = TOTALS.format("432 GB").replace("| 72", "| 72 | likely")
+    analysis = run(text + "\nRack | memory_bandwidth | 22 TB/s\nK9 | memory_bandwidth | 22 TB/s")
+    assert [alarm.rule for alarm in alarms(analysis)] == ["system-total"]
+    assert "arithmetic confirms" in claim(analysis, "72").reason
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("K9 | count of=matrix_core | 432\nK9 | count of=matrix_core | 2 | prose", "so far from 432"),
+        ("K9 | count of=compute_unit | 208\nK9 | count of=compute_unit | 104 | prose", "so far from 208"),
+        (TOTALS.format("432 GB") + "\nK9 | memory_capacity | 90 GB | prose", "so far from 432 GB"),
+        (
+            "K9 | compute format=fp32 | 20 TFLOPS\nK9 | compute format=fp16 | 312 TFLOPS\n"
+            "K9 | compute format=fp32 | 312 TFLOPS | prose",
+            "as the K9 FP16 compute",
+        ),
+    ],
+)
+def test_a_far_figure_that_is_likely_something_else_is_a_question(text, reason):
+    analysis = run(text)
+    (question,) = questions(analysis)
+    assert reason in question.asks and not alarms(analysis)
+
+
+@pytest.mark.parametrize("odd", ["9 GB", "9 GB | prose", "432 TB | prose", "9 GB | label=HBM"])
+def test_a_wide_gap_that_nothing_explains_is_an_alarm(odd):
+    assert levels("K9 | memory_capacity | 432 GB", f"K9 | memory_capacity | {odd}") == ["error"]
+
+
+def test_a_second_column_that_only_agrees_with_itself_is_one_question():
+    rows = "K9 | compute format={0} sparsity=dense | {1} TFLOPS\n"
+    rows += "K9 | compute format={0} sparsity=sparse | {2} TFLOPS"
+    tables = [
+        "\n".join(rows.format(f, n * k, 2 * n * k) for f, n in (("fp8", 410), ("fp4", 820))) for k in (1, 7)
+    ]
+    assert levels("\n\n".join(tables)) == ["question"]
+
+
+def test_a_figure_that_fits_neither_the_dense_nor_the_sparse_one_is_one_alarm():
+    vendor = "K9 | compute format=fp8 sparsity=dense | 1.3 PFLOPS\n"
+    vendor += "K9 | compute format=fp8 sparsity=sparse | 2.6 PFLOPS"
+    blog = sheet("K9 | compute format=fp8 | 383 TFLOPS", "blog", "Blog")
+    (alarm,) = alarms(run(vendor, blog))
+    assert cited(alarm)[:2] == ["1.3 PFLOPS", "383 TFLOPS"]

@@ -125,3 +125,12 @@ def test_a_figure_quoted_as_old_is_a_revision_but_never_a_second_one():
 def test_which_names_are_alike(old, new, due):
     rows = "{0} | power | 700 W\n{0} | clock | {1} GHz"
     assert len(alarms(run(versions(rows.format(old, "2.1"), rows.format(new, "2.4"))))) == due
+
+
+@pytest.mark.parametrize(("location", "status"), [("sheet-2", "stated"), ("sheet-1", "superseded")])
+def test_a_product_that_a_later_edition_leaves_out_keeps_its_figures(location, status):
+    editions = (
+        sheet("K9 | power | 700 W\nK8 | power | 250 W", "sheet-1"),
+        sheet("K9 | power | 700 W", location),
+    )
+    assert statuses(run(Series(name="sheet", versions=editions)), "power")["250 W"] == status

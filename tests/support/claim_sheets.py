@@ -35,7 +35,7 @@ def rulebook():
 
 def sheet(text, name="sheet", publisher="Acme", date=None, trust="full"):
     """One claim a line: `subject | metric qualifier=value | figure`, then any of `| prose`, `| old`,
-    `| unsure`, `| label=...`.
+    `| unsure`, `| likely`, `| label=...`.
     `format=a/b` is one cell for two formats.
     Lines are the rows of one table; a blank line starts another."""
     document = DocumentInfo(id=digest(name, text), location=name, publisher=publisher, date=date, trust=trust)
@@ -67,7 +67,7 @@ def sheet(text, name="sheet", publisher="Acme", date=None, trust="full"):
                 metric=metric,
                 qualifiers=stated | ({"format": format} if format else {}),
                 stance=next((f for f in flags if f in ("old", "wrong", "estimated", "measured")), "asserted"),
-                confidence=0.6 if "unsure" in flags else 0.97,
+                confidence=0.6 if "unsure" in flags else 0.85 if "likely" in flags else 0.97,
                 reason="no label" if "unsure" in flags else "",
                 row_label="" if prose else label,
                 evidence=evidence,

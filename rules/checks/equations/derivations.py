@@ -237,7 +237,7 @@ def _doubt(binder: Binder, trial: Trial) -> str | None:
 
 
 def _unlike_parts(binder: Binder, trial: Trial) -> str | None:
-    """A total is a product of count and figure only if the parts are alike, and a cluster's nodes seldom are."""
+    """A total is count times figure only if the parts are alike, and a cluster's nodes seldom are."""
     for entry in trial.entries[1:]:
         stated = binder.index.values(entry.product, entry.metric, entry.document.id)
         for other in (each for each in stated if each.key == entry.key and each.shares_quote(entry)):

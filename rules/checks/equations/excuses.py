@@ -15,7 +15,7 @@ MISFITS = 3
 
 def with_excuses(trials: Sequence[Trial], index: Index, revised: Collection[Entry]) -> list[Trial]:
     """Gives a doubt to each failure that a namesake, or one of its rule's `excuses`, covers."""
-    doubts = dict(_namesakes(trials))
+    doubts = dict(_namesakes(trials)) | dict(_lone_sizes(trials, index))
     unexcused = [trial for trial in trials if trial not in doubts]
     doubts |= _by_rule(unexcused, index, revised)
     return [replace(trial, doubt=doubts[trial]) if trial in doubts else trial for trial in trials]
@@ -73,6 +73,19 @@ def _namesakes(trials: Sequence[Trial]) -> Iterator[tuple[Trial, str]]:
         ]:
             if trial.target.stands_beside(other):
                 yield trial, f"it stands beside {other.text}, which fits, so it is probably something else"
+
+
+def _lone_sizes(trials: Sequence[Trial], index: Index) -> Iterator[tuple[Trial, str]]:
+    """Systems whose chip is not named are shown to share one only by two others, in one table, that agree."""
+    among = [t for t in trials if any("peer" in each.scope for each in t.formula.patterns[0].values())]
+    agreeing = {entry.reading for trial in among if trial.holds for entry in trial.entries}
+    for trial in filter(lambda each: each.is_serious, among):
+        target = trial.target
+        if not index.products.chips(target.product, target.document.id):
+            theirs = [entry for entry in trial.entries if entry.product != target.product]
+            counts = {entry.magnitude for entry in trial.entries if entry.metric == "count"}
+            if len(counts) < 2 or not all(e.reading in agreeing and e.shares_table(target) for e in theirs):
+                yield trial, "the document does not say that both are built of one chip"
 
 
 def _kin_keys(trial: Trial, index: Index) -> list[tuple[str, ...]]:
