@@ -93,7 +93,7 @@ def _are_named_alike(one: str, other: str) -> bool:
 
 def pair_claims(before: Sequence[Entry], after: Sequence[Entry], bases: Comparer) -> Paired:
     """Pairs one topic's claims, the surest pairs first."""
-    words = {entry: _wording(entry) for entry in (*before, *after)}
+    words = {entry: wording(entry) for entry in (*before, *after)}
     waiting: dict[object, list[Entry]] = defaultdict(list)
     for entry in reversed(after):
         waiting[entry.basis, entry.ends, words[entry]].append(entry)
@@ -117,7 +117,7 @@ def pair_claims(before: Sequence[Entry], after: Sequence[Entry], bases: Comparer
     )
 
 
-def _wording(entry: Entry) -> str:
+def wording(entry: Entry) -> str:
     """What stands around the figure: its row's label, or its sentence without the digits."""
     return "".join(words_of(entry.claim.row_label or re.sub(r"\d", "", entry.claim.evidence.quote)))
 

@@ -16,6 +16,7 @@ from . import Checked
 from .diagnosis import is_off_by, part_counts, sibling_claims
 from .discrepancy import Discrepancy
 from .equations import Trial, Witnesses
+from .pairing import wording
 
 NEAR, HALF, WIDE = Fraction(15, 100), Fraction(1, 2), Fraction(6, 10)
 """Gaps as a share of the larger figure: a wide one is a factor of 2.5 or more."""
@@ -37,6 +38,8 @@ def second_look(checked: Checked, index: Index) -> dict[str, Claim]:
     pairs = [each for each in checked.discrepancies if each.is_serious and each.sides and not each.occasion]
     doubted = [pair for each in pairs if each.is_sure for pair in look.against_pair(each)]
     doubted += [pair for trial in failures.values() if trial.is_sure for pair in look.against_inputs(trial)]
+    changes = (each for each in checked.discrepancies if each.is_alarm and each.rule == "changed")
+    doubted += [pair for each in changes for pair in _against_change(each)]
     backed = [pair for each in pairs if not each.is_sure for pair in look.for_pair(each)]
     backed += [pair for trial in failures.values() if not trial.is_sure for pair in look.for_inputs(trial)]
     return {
@@ -61,6 +64,19 @@ def _is_prose(entry: Entry) -> bool:
 def _gap(trial: Trial) -> Fraction:
     low, high = sorted((trial.target.magnitude, trial.computed_value))
     return 1 - low / high if high else Fraction(0)
+
+
+def _against_change(found: Discrepancy) -> Reasons:
+    """The publisher changed nothing if both texts stand in both versions, or if the two are different rows."""
+    old, new = found.cited
+    stays = new.sheet.times_quoted(old.claim) >= old.sheet.times_quoted(old.claim)
+    stood = old.sheet.times_quoted(new.claim) >= new.sheet.times_quoted(new.claim)
+    is_reworded = wording(old) != wording(new)
+    odd = min(old, new, key=lambda entry: entry.claim.confidence)
+    if stays and (stood or is_reworded):
+        yield odd, f"the text of {old.text} is in both versions, so they may have been read differently"
+    elif is_reworded and found.gap >= WIDE and not _is_slip(old, new.interval, [new]):
+        yield odd, f"{old.text} and {new.text} are far apart, under other words, so they may be two things"
 
 
 class _Look:

@@ -82,6 +82,17 @@ class Sheet:
         """How often this value stands in the document, whatever it was read as."""
         return self._printed[figure.dimension, figure.magnitude]
 
+    def times_quoted(self, figure: Claim) -> int:
+        """How often this value stands in the document with these very words and labels."""
+        return self._quoted[figure.evidence.quote, figure.value]
+
+    @cached_property
+    def _quoted(self) -> Counter[tuple[str, str]]:
+        figures: list[Claim | Unplaced] = [*self.read.claims, *self.read.unplaced]
+        return Counter(
+            {each.evidence.position: (each.evidence.quote, each.value) for each in figures}.values()
+        )
+
     @cached_property
     def _printed(self) -> Counter[tuple[str, Fraction]]:
         figures: list[Claim | Unplaced] = [*self.read.claims, *self.read.unplaced]
