@@ -65,7 +65,9 @@ def calculations(place: Place, known: Known) -> Iterator[Arithmetic]:
         index = chain.last + 1
         if 0 < chain.last - chain.first < MOST_TERMS:
             found = _with_result(place, numbers, chain, known) or _after_result(place, numbers, chain, known)
-            yield from [found] if found else _explained(place, numbers, chain, known)
+            others = [] if found and found.certain else _explained(place, numbers, chain, known)
+            yield from [found] if found else ()
+            yield from (each for each in others if each != found)
 
 
 def _without_sign(number: Number, text: str) -> Number:

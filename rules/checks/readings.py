@@ -67,7 +67,7 @@ def _gap(trial: Trial) -> Fraction:
 
 
 def _against_change(found: Discrepancy) -> Reasons:
-    """The publisher changed nothing if both texts stand in both versions, or if the two are different rows."""
+    """The publisher changed nothing if the old text still stands, or if the two are different rows."""
     old, new = found.cited
     stays = new.sheet.times_quoted(old.claim) >= old.sheet.times_quoted(old.claim)
     stood = old.sheet.times_quoted(new.claim) >= new.sheet.times_quoted(new.claim)

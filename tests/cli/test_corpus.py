@@ -36,3 +36,17 @@ def test_a_real_error_is_found_without_a_false_alarm(name):
     floors = ["--min", "precision=1", "--min", "recall=1"]
     done = subprocess.run([*command, *floors], capture_output=True, text=True, env=environment)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_articles_sums_are_checked():
+    checks = specproof("check", CORPUS / "articles", "--format", "json").json["checks"]
+    held = [cited(check) for check in checks if check["outcome"] == "holds"]
+    for figures in ({"1075.2", "153.6", "7"}, {"128", "32 GT/s", "16", "2", "8"}, {"7.4 x", "450 GB/s"}):
+        assert any(figures <= each for each in held), figures
+
+
+def test_the_overviews_dense_figures_for_a_family_are_twice_the_vendors():
+    documents = ("articles/mi400-overview.txt", "pdf/amd-mi355x-datasheet-2025-10.pdf")
+    findings = specproof("check", *(CORPUS / each for each in documents), "--format", "json").json["findings"]
+    twice = [each for each in findings if each["subject"] == "MI350" and "twice" in each["summary"]]
+    assert [each["severity"] for each in twice] == ["warning"]

@@ -188,3 +188,22 @@ def test_a_workspace_can_add_words(tmp_path):
     plain, extended = (extract(page, "page.md", load_vocabulary(path), Limits()) for path in (None, words))
     assert not plain.comparisons[0].disclosed
     assert "sparsity" in extended.comparisons[0].disclosed
+
+
+def test_a_multiple_of_another_interface_in_one_direction_is_an_alarm():
+    (alarm,) = alarms(
+        "The Kite K9 has 1,600 GB/s of bidirectional scale-up bandwidth, "
+        "ten times the 160 GB/s that its PCIe port moves in each direction."
+    )
+    assert alarm.kind == "incomparable" and "like for like it is 5x" in alarm.summary
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The Kite K9 gives up FP64: compute cut 30x (39 → 1.3 TFLOPS).",
+        "With 540 against 450 GB/s, an 8-GPU node has more bandwidth than an 8-GPU rival - 1.2x - in all.",
+    ],
+)
+def test_a_fall_and_a_machines_size_are_not_misjudged(text):
+    assert alarms(text) == []

@@ -1,5 +1,5 @@
 import pytest
-from claim_sheets import alarms, cited, claim, decide, run, sheet, stale, statuses
+from claim_sheets import alarms, cited, claim, decide, run, sheet, stale, statuses, versions
 
 TOTALS = "Rack | count of=accelerator | 72\nRack | memory_capacity | 31.1 TB\nK9 | memory_capacity | {}"
 ROWS = {"power": "{} W", "memory_capacity": "{} GB", "memory_bandwidth": "{} GB/s", "clock": "{} MHz"}
@@ -206,3 +206,16 @@ def test_a_figure_that_fits_neither_the_dense_nor_the_sparse_one_is_one_alarm():
     blog = sheet("K9 | compute format=fp8 | 383 TFLOPS", "blog", "Blog")
     (alarm,) = alarms(run(vendor, blog))
     assert cited(alarm)[:2] == ["1.3 PFLOPS", "383 TFLOPS"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "level"),
+    [
+        ("K9 | power | 700 W | label=TDP", "K9 | power | 750 W | label=Board power", "warning"),
+        ("K9 | power | 700 W | label=TDP", "K9 | power | 90 W | label=TDP", "warning"),
+        ("K9 | power | 700 W | label=TDP", "K9 | power | 90 W | label=Idle", "question"),
+        ("K9 | power | 700 W\nK8 | power | 750 W", "K9 | power | 750 W\nK8 | power | 700 W", "question"),
+    ],
+)
+def test_a_change_is_doubted_if_only_the_reading_may_have_changed(old, new, level):
+    assert set(levels(versions(old, new))) == {level}

@@ -65,10 +65,10 @@ class Binder:
     def _may_be_another_chip(self, name: str, entry: Entry) -> bool:
         """Away from the figure's own table, a name that covers several chips may mean another of them."""
         products, target = self.index.products, self.target
+        if entry.shares_block(target):
+            return False
         is_peer = "peer" in self.pattern[name].scope
         chips = products.chips(entry.product, entry.document.id) if is_peer else [entry.product]
-        if entry.shares_block(target):
-            return is_peer and any(products.kind(chip) == "family" for chip in chips)
         if entry.document is not target.document:
             return any(map(products.is_generic, chips))
         is_family = any(products.kind(chip) == "family" for chip in chips)

@@ -3,19 +3,24 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from ...index.claims import Index
 from ...index.entries import MOST_VALUES, Entry
 from ...rulebook.intervals import divide
+from ..discrepancy import gap_between
 from .trials import Trial
 
 MISFITS = 3
 """From this many failed totals on, a system is taken to hold another variant of its chip."""
 
+TUNED = Fraction(1, 4)
+"""How much clocks and power limits can change a chip's figure."""
+
 
 def with_excuses(trials: Sequence[Trial], index: Index, revised: Collection[Entry]) -> list[Trial]:
     """Gives a doubt to each failure that a namesake, or one of its rule's `excuses`, covers."""
-    doubts = dict(_namesakes(trials)) | dict(_lone_sizes(trials, index))
+    doubts = dict(_namesakes(trials)) | dict(_unlike_peers(trials, index))
     unexcused = [trial for trial in trials if trial not in doubts]
     doubts |= _by_rule(unexcused, index, revised)
     return [replace(trial, doubt=doubts[trial]) if trial in doubts else trial for trial in trials]
@@ -75,17 +80,27 @@ def _namesakes(trials: Sequence[Trial]) -> Iterator[tuple[Trial, str]]:
                 yield trial, f"it stands beside {other.text}, which fits, so it is probably something else"
 
 
-def _lone_sizes(trials: Sequence[Trial], index: Index) -> Iterator[tuple[Trial, str]]:
-    """Systems whose chip is not named are shown to share one only by two others, in one table, that agree."""
+def _unlike_peers(trials: Sequence[Trial], index: Index) -> Iterator[tuple[Trial, str]]:
+    """Two systems must agree on each chip's figure only if it is the very same chip."""
     among = [t for t in trials if any("peer" in each.scope for each in t.formula.patterns[0].values())]
     agreeing = {entry.reading for trial in among if trial.holds for entry in trial.entries}
     for trial in filter(lambda each: each.is_serious, among):
         target = trial.target
-        if not index.products.chips(target.product, target.document.id):
-            theirs = [entry for entry in trial.entries if entry.product != target.product]
-            counts = {entry.magnitude for entry in trial.entries if entry.metric == "count"}
-            if len(counts) < 2 or not all(e.reading in agreeing and e.shares_table(target) for e in theirs):
-                yield trial, "the document does not say that both are built of one chip"
+        chips = index.products.chips(target.product, target.document.id)
+        counts = [entry for entry in trial.entries if entry.metric == "count"]
+        # Where no chip is named, two other sizes in the same table must agree.
+        is_shown = len({count.magnitude for count in counts}) > 1 and all(
+            entry.reading in agreeing and entry.shares_table(target)
+            for entry in trial.entries
+            if entry.product != target.product
+        )
+        is_family = any(index.products.kind(chip) == "family" for chip in chips)
+        if not chips and not is_shown:
+            yield trial, "the document does not say that both are built of one chip"
+        elif is_family and gap_between(target.magnitude, trial.computed_value) <= TUNED:
+            yield trial, "a family's chip may run faster in one system than in another"
+        elif any(len(index.shelf(c.product, "count", c.document.id).get(c.basis, ())) > 1 for c in counts):
+            yield trial, "the document gives several counts for one of the systems"
 
 
 def _kin_keys(trial: Trial, index: Index) -> list[tuple[str, ...]]:
