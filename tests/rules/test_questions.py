@@ -219,3 +219,11 @@ def test_a_figure_that_fits_neither_the_dense_nor_the_sparse_one_is_one_alarm():
 )
 def test_a_change_is_doubted_if_only_the_reading_may_have_changed(old, new, level):
     assert set(levels(versions(old, new))) == {level}
+
+
+def test_a_failed_total_does_not_blame_an_accepted_input():
+    blog = sheet("K9 | memory_capacity | 288 GB", "blog", "Blog")
+    rack = "Rack | count of=accelerator | 72\nRack | memory_capacity | 31.1 TB"
+    log = decide(run(blog), claim(run(blog), "288 GB"), "accept")
+    after = run(blog, rack, decisions=log)
+    assert statuses(after, "memory_capacity")["288 GB"] == "verified" and len(alarms(after)) == 1

@@ -94,10 +94,11 @@ def _signature(trial: Trial) -> tuple[object, ...]:
     return trial.formula.id, *map(_spot, trial.entries)
 
 
-def _suspects(trial: Trial, witnesses: Witnesses) -> list[Entry]:
-    """The figures that nothing else confirms, from the worst-ranked source."""
-    worst = max(entry.rank for entry in trial.entries)
-    weakest = [entry for entry in trial.entries if entry.rank == worst]
+def _suspects(trial: Trial, witnesses: Witnesses, index: Index) -> list[Entry]:
+    """The figures that nothing else confirms, from the worst-ranked source. A reviewer ranks first."""
+    entries = [entry for entry in trial.entries if entry.claim.id not in index.accepted] or trial.entries
+    worst = max(entry.rank for entry in entries)
+    weakest = [entry for entry in entries if entry.rank == worst]
     doubted = [entry for entry in weakest if not witnesses.holding(entry, laws_only=True)]
     return [entry for entry in doubted if not witnesses.holding(entry)] or doubted or weakest[:1]
 
@@ -122,7 +123,8 @@ def _failure(
     group: list[Trial], suspect: Entry | None, witnesses: Witnesses, index: Index, earlier: Earlier
 ) -> Discrepancy:
     first = group[0]
-    suspects = [suspect] if suspect else _suspects(first, witnesses)
+    is_known = suspect is not None and suspect.claim.id not in index.accepted
+    suspects = [suspect] if suspect and is_known else _suspects(first, witnesses, index)
     spots = set(map(_spot, suspects))
     everyone = [entry for trial in group for entry in trial.entries]
     against = [entry for entry in everyone if _spot(entry) in spots]
