@@ -114,7 +114,7 @@ def pdfs(options: argparse.Namespace) -> Iterator[Result]:
         if not (files := sorted(folder.rglob("*.pdf"))):
             print(f"Skipped pdfs: {folder} holds none; name a folder with --pdfs.", file=sys.stderr)
             continue
-        ours, theirs = in_turns((*CHECK, *files), python(LIST_WORDS, *files), rounds=3)
+        ours, theirs = in_turns((*CHECK, *files), python(LIST_WORDS, *files), options.rounds)
         pages = sum(document["pages"] or 0 for document in json.loads(ours.output)["documents"])
         floor = measure(python(BARE_TEXT, *files))
         work = f"`check` on {len(files)} PDFs ({pages} pages), against pdfplumber listing their words"
@@ -245,6 +245,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=f"any of {', '.join(ROWS)}; default: all")
     parser.add_argument("--pdfs", type=lambda path: Path(path).resolve(), help="a folder of PDFs")
+    parser.add_argument("--rounds", type=int, default=3, help="how often the PDFs are measured")
     options = parser.parse_args()
     if unknown := [row for row in options.rows if row not in ROWS]:
         parser.error(f"there is no row {unknown[0]!r}")

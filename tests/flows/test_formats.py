@@ -4,6 +4,7 @@ import shutil
 
 from commands import kite, specproof
 from office_files import deck_file, saved, word_file, workbook
+from review_desk import visiting, words, workspace_of
 from vendor_site import Reply, rss, workspace
 
 from specproof.flows.run import Executor, run_once
@@ -64,3 +65,14 @@ def test_a_folder_gives_its_office_files_and_names_what_it_skips(tmp_path):
     executor.say = said.append
     run_once(workspace(tmp_path / "workspace", folder), executor)
     assert said == [outcome.err.strip()]
+
+
+def test_the_review_app_names_the_cell_and_the_slide(tmp_path):
+    (tmp_path / "specs.xlsx").write_bytes(saved(workbook()))
+    (tmp_path / "talk.pptx").write_bytes(saved(deck_file()))
+    store = workspace_of(tmp_path, *tmp_path.iterdir())
+    claims = {claim.evidence.place: claim for claim in store.results.claims().items}
+    with visiting(store) as visitor:
+        for place in ("sheet Specs, cell C4", "slide 2"):
+            assert place in words(visitor.page(f"/claims/{claims[place].id}"))
+            assert "700 W" in words(visitor.page(f"/documents/{claims[place].evidence.document}"))
