@@ -6,6 +6,7 @@ from dataclasses import replace
 from ...facts.claim import Figure
 from ...facts.finding import Finding
 from ..checks.discrepancy import Discrepancy
+from ..checks.readings import NEAR
 from ..index.claims import Index
 from ..index.entries import Entry, Rank
 from .merging import MOST_FIGURES
@@ -21,6 +22,8 @@ _FOLLOWER_WEIGHT = 20
 _OTHER_METRIC_WEIGHT = 10
 _MOST_GAP_WEIGHT = 30
 _SOLE_SOURCE_WEIGHT = 15
+_FIRM_WEIGHT = 40
+_PREFIX_GAP, _PREFIX_SLACK = 0.999, 0.0001
 
 
 def graded(found: Iterable[Discrepancy]) -> list[Discrepancy]:
@@ -99,11 +102,20 @@ def _metric_weight(found: Discrepancy, index: Index) -> int:
 
 
 def _weight(found: Discrepancy, index: Index) -> int:
-    """The vendor's own word first, then the figures that people use most, and the widest gaps."""
+    """The vendor's own word first, then the figures that people use most, wide gaps and firm readings."""
     weight = SEVERITY_WEIGHTS[found.severity] + min(int(found.gap * 100), _MOST_GAP_WEIGHT)
+    weight += _FIRM_WEIGHT * (found.is_alarm and _is_firm(found))
     weight += _metric_weight(found, index) + (_RANK_WEIGHTS[found.rank] if found.cited else 0)
     weight += _REVISION_WEIGHT if found.kind == "revision" and found.is_serious else 0
     return weight - (_FOLLOWER_WEIGHT if found.follows and found.is_serious else 0)
+
+
+def _is_firm(found: Discrepancy) -> bool:
+    """A misreading hardly brings these about: a change in place, one label twice, a near miss, a prefix."""
+    if found.kind == "revision" and found.occasion:
+        return True
+    is_one_label = len(found.cited) == 2 and found.cited[0].shares_label(found.cited[1])
+    return is_one_label or found.gap <= NEAR or abs(found.gap - _PREFIX_GAP) < _PREFIX_SLACK
 
 
 def _stake(found: Discrepancy, index: Index) -> int:

@@ -125,4 +125,8 @@ def _with_kin(
             parent = max(wider, key=lambda each: len(variants[each]), default=subjects[product].variant_of)
             changes = {"variant_of": parent, "vendor": subjects[product].vendor or vendor}
             linked[product] = subjects[product].model_copy(update=changes)
+    for product, subject in linked.items():
+        wider_one = subjects.get(subject.variant_of or subject.family or "")
+        if wider_one and wider_one.vendor and not subject.vendor:
+            linked[product] = subject.model_copy(update={"vendor": wider_one.vendor})
     return linked

@@ -227,3 +227,8 @@ def test_a_failed_total_does_not_blame_an_accepted_input():
     log = decide(run(blog), claim(run(blog), "288 GB"), "accept")
     after = run(blog, rack, decisions=log)
     assert statuses(after, "memory_capacity")["288 GB"] == "verified" and len(alarms(after)) == 1
+
+
+def test_a_near_miss_ranks_above_a_gap_that_a_misreading_could_make():
+    text = "K8 | power | 700 W\nK8 | power | 350 W | prose\nK9 | power | 700 W\nK9 | power | 750 W | prose"
+    assert [alarm.subject for alarm in alarms(run(text))] == ["K9", "K8"]
