@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..facts.document import Footnote, Heading, Paragraph, Table
-from .products.texts import Named, Texts
+from .products.texts import Named, Texts, remembered
 
 LONGEST_HEAD = 60
 """A line up to this length that opens with a name heads what follows, as a heading does."""
@@ -77,9 +77,12 @@ def _has_host(index: int, texts: Texts) -> bool:
     lines = (
         each for each in near if each and (each.passage.block == index or len(each.text) < 2 * LONGEST_HEAD)
     )
-    return any(
-        _HOST_WORDS.search(each.plain) or any(name.noun == "host" for name in each.mentions) for each in lines
-    )
+    return any(map(_names_host, lines))
+
+
+@remembered
+def _names_host(named: Named) -> bool:
+    return bool(_HOST_WORDS.search(named.plain)) or any(name.noun == "host" for name in named.mentions)
 
 
 def _inherited(headings: tuple[Named, ...], texts: Texts) -> frozenset[str]:

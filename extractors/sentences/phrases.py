@@ -29,6 +29,8 @@ _PCIE = re.compile(
 def phrases_of(named: Named, span: tuple[int, int], lexicon: Lexicon) -> list[Phrase]:
     text, numbers, is_prose = named.plain, named.passage.numbers, named.passage.cell is None
     first, last = (bisect_left(numbers, edge, key=lambda number: number.start) for edge in span)
+    if first == last:
+        return list(_interfaces(named.text, span))
     found = [phrase for number in numbers[first:last] if (phrase := _phrase(named, number, lexicon))]
     found = _with_multipliers(text, with_elided_units(named, found, lexicon))
     figures = [phrase for phrase in found if phrase.number.unit or phrase.count or not is_prose]

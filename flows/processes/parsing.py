@@ -20,7 +20,7 @@ from ...facts.vocabulary import Vocabulary
 from .pool import POOL, WorkerDied, WorkerTimedOut, worker_count
 from .threads import side_by_side
 
-FEWEST_PAGES_A_JOB = 6
+FEWEST_PAGES_A_JOB = 10
 """Each job opens the PDF and loads its fonts anew, which a shorter range does not repay."""
 
 JOBS_A_WORKER = 4

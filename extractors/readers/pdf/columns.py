@@ -113,7 +113,12 @@ def _most_voted(gaps: list[Rect], phrases: list[Phrase]) -> float:
 
 def touched(phrase: Rect, columns: Sequence[Column]) -> range:
     """The columns that a phrase stands in. In a gutter between values it stands in both."""
-    hits = [index for index, column in enumerate(columns) if column.shared_width(phrase) > _ALIGNED]
+    left, right = phrase.left, phrase.right
+    hits = [
+        index
+        for index, column in enumerate(columns)
+        if column.left < right and left < column.right and column.shared_width(phrase) > _ALIGNED
+    ]
     if hits:
         return range(hits[0], hits[-1] + 1)
     nearest = max(range(len(columns)), key=lambda index: columns[index].shared_width(phrase))

@@ -7,7 +7,7 @@ a grid that is drawn as one path, and its gaps between cells are rougher.
 import re
 import sys
 from collections.abc import Iterator
-from ctypes import addressof, byref, c_double, c_float, create_string_buffer
+from ctypes import CFUNCTYPE, byref, c_double, c_float, c_int, c_void_p, cast, create_string_buffer
 from typing import Any, NamedTuple
 
 import pypdfium2.raw as pdfium
@@ -40,6 +40,9 @@ _MOST_UNREAD_SHARE = 0.5
 _NAME_BYTES = 256
 _HALVES = range(0xD800, 0xE000)
 
+_owner_address = cast(pdfium.FPDFText_GetTextObject, CFUNCTYPE(c_void_p, c_void_p, c_int))
+"""Asked twice for every word, so it gives a plain number and builds no pointer."""
+
 
 class _Style(NamedTuple):
     size: float
@@ -64,6 +67,7 @@ class Skim:
     def __init__(self, page: Any) -> None:
         self._page, self._text_page = page, page.get_textpage()
         self._raw = self._text_page.raw
+        self._address = cast(self._raw, c_void_p)
         count = self._text_page.count_chars()
         self.text: str = self._text_page.get_text_range(errors="replace") if count else ""
         if len(self.text) != count:
@@ -71,7 +75,7 @@ class Skim:
             self.text = "".join(map(_character, codes))
         self.shows_figure = bool(FIGURE.search(self.text))
         self._left, _, _, self._top = page.get_bbox()
-        self._styles: dict[int, _Style | None] = {}
+        self._styles: dict[int | None, _Style | None] = {None: None}
         self._x, self._y, self._box = c_double(), c_double(), pdfium.FS_RECTF()
         self._matrix, self._name = pdfium.FS_MATRIX(), create_string_buffer(_NAME_BYTES)
 
@@ -110,13 +114,14 @@ class Skim:
             raise _NeedsPainting
         is_first = True
         for glyph, style in self._pieces(start, end):
-            if is_first and ink.runs and self.text[start - 1] == " ":
-                self._add_space(ink.runs[-1].glyphs, glyph, start - 1)
             last = ink.runs[-1] if ink.runs else None
+            if is_first and last and self.text[start - 1] == " ":
+                self._add_space(last.glyphs, glyph, start - 1)
             if (
                 is_figure
                 or not last
-                or (last.order, last.glyphs[0].baseline) != (style.order, glyph.baseline)
+                or last.order != style.order
+                or last.glyphs[0].baseline != glyph.baseline
             ):
                 clip = self._shapes.clip(style.owner, style.layer) if is_figure else style.layer.clip
                 ink.runs.append(Run([], 0, style.colour, clip, style.order))
@@ -169,9 +174,8 @@ class Skim:
 
     def _style(self, index: int) -> _Style | None:
         """None for text that is not upright, not painted, or in a font that names no characters."""
-        if not (owner := pdfium.FPDFText_GetTextObject(self._raw, index)):
-            return None
-        if (address := addressof(owner.contents)) not in self._styles:
+        if (address := _owner_address(self._address, index)) not in self._styles:
+            owner = pdfium.FPDFText_GetTextObject(self._raw, index)
             self._styles[address] = self._style_of(owner, index, *self._shapes.texts[address])
         return self._styles[address]
 
