@@ -109,12 +109,20 @@ def counterpart(
         return [each for each in named if _shares_lines(region, each)]
 
     here, there = alike(ours), alike(theirs)
-    if of_product or len(here) > 1 or len(there) > 1:
-        here, there = ([e for e in side if _shares_products(region, e)] for side in (here, there))
-    kept = [each for each in there if _has_its_values(region, each)]
-    if len(kept) == 1 and region.size > 1 and sum(_has_its_values(kept[0], each) for each in here) == 1:
-        return kept[0]  # Two tables under the same labels can change places.
-    return there[here.index(region)] if len(here) == len(there) and region in here else None
+    found = _among_twins(region, here, there)
+    return found if found and (_shares_products(region, found) or not of_product) else None
+
+
+def _among_twins(region: Region, here: list[Region], there: list[Region]) -> Region | None:
+    """Regions under the very same labels are told apart by their values, their products or their order."""
+    in_turn = there[here.index(region)] if len(here) == len(there) else None
+    if in_turn and (len(here) == 1 or _has_its_values(region, in_turn)):
+        return in_turn
+    for is_like in (_has_its_values, _shares_products) if region.size > 1 else (_shares_products,):
+        like = [each for each in there if is_like(region, each)]
+        if len(like) == 1 and [each for each in here if is_like(like[0], each)] == [region]:
+            return like[0]
+    return in_turn if in_turn and _shares_products(region, in_turn) else None
 
 
 def _has_its_values(one: Region, other: Region) -> bool:
