@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from .claim import Claim, Seen
@@ -10,6 +10,8 @@ from .names import words_of
 
 Scope = Literal["figure", "row", "column", "table", "section"]
 Name = tuple[str, ...]
+
+FEWEST_TELLING_VALUES = 3
 
 _NUMBERING = re.compile(r"(?i)^(?:table )?[0-9][0-9.:-]* ")
 
@@ -97,20 +99,33 @@ def region_of(seed: Seen, scope: Scope, figures: Iterable[Seen]) -> Region | Non
 
 
 def counterpart(
-    region: Region, ours: Sequence[Seen], theirs: Sequence[Seen], of_product: bool
+    region: Region, ours: Sequence[Seen], theirs: Sequence[Seen], given: Collection[str]
 ) -> Region | None:
     """The region under the same labels among another version's figures, unless several fit.
 
-    With `of_product` it must be read as the same product's too, since a page can move on to a successor.
+    `given` names the fields that were taught. Whose the figures are holds only while they are read as the
+    same product's, since a page can move on to a successor. A new heading may change a qualifier.
     """
-
-    def alike(figures: Sequence[Seen]) -> list[Region]:
-        named = [each for each in _regions(region.scope, figures).values() if each.name == region.name]
-        return [each for each in named if _shares_lines(region, each)]
-
-    here, there = alike(ours), alike(theirs)
+    sides = [[*_regions(region.scope, figures).values()] for figures in (ours, theirs)]
+    here, there = ([e for e in side if e.name == region.name and _shares_lines(region, e)] for side in sides)
     found = _among_twins(region, here, there)
-    return found if found and (_shares_products(region, found) or not of_product) else None
+    if not there and set(given) <= {"subject", "metric", "unit"}:
+        found = _reworded(region, *sides)
+    return found if found and (_shares_products(region, found) or "subject" not in given) else None
+
+
+def _reworded(region: Region, ours: Sequence[Region], theirs: Sequence[Region]) -> Region | None:
+    """Its own label and most of its values show it to be the same, whatever was reworded around it."""
+    values = {figure.magnitude for figure in region.figures}
+    if region.scope not in ("row", "column", "table") or len(values) < FEWEST_TELLING_VALUES:
+        return None
+
+    def is_same(other: Region) -> bool:
+        kept = values & {figure.magnitude for figure in other.figures}
+        return other.name[1:] == region.name[1:] and 2 * len(kept) > len(values)
+
+    here, there = ([*filter(is_same, side)] for side in (ours, theirs))
+    return there[0] if len(here) == len(there) == 1 else None
 
 
 def _among_twins(region: Region, here: list[Region], there: list[Region]) -> Region | None:

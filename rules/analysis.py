@@ -101,8 +101,13 @@ def update(
 def as_corrected(
     library: Library, vocabulary: Vocabulary, decisions: Sequence[Decision], documents: Sequence[str]
 ) -> dict[str, list[Seen]]:
-    """The figures of some documents under the mergers and corrections, without any check."""
-    filing = _filed(library, Log(decisions), Names(vocabulary), vocabulary)[0]
+    """The figures of all the versions of some sources, under the mergers and corrections, unchecked."""
+
+    def bears_on_them(made: Decision) -> bool:
+        held = [anchor.document for anchor in made.anchors if anchor.document in library.held]
+        return made.action not in ("correct", "ignore") or not held or held[0] in documents
+
+    filing = _filed(library, Log(decisions).only(bears_on_them), Names(vocabulary), vocabulary)[0]
     sheets = (filing.sheet(document) for document in documents if document in library.held)
     return {sheet.document.id: [*sheet.claims, *sheet.unplaced] for sheet in sheets}
 

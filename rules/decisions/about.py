@@ -9,6 +9,7 @@ from ...facts.decision import Anchor
 from ...facts.errors import UsageError
 from ...facts.names import Names, find_subjects
 from ...facts.vocabulary import Vocabulary
+from ..wording import metric_text
 
 Fields = dict[str, str]
 
@@ -20,9 +21,8 @@ class About(NamedTuple):
     anchors: Sequence[Anchor] = ()
 
 
-def summary_of(subject: str, claim: Claim) -> str:
-    basis = (f"per {value}" if name == "per" else value for name, value in claim.qualifiers.items())
-    return " ".join((subject, *(word.replace("_", " ") for word in basis), claim.metric, claim.text))
+def summary_of(subject: str, claim: Claim, vocabulary: Vocabulary) -> str:
+    return f"{subject} {metric_text(claim.metric, claim.qualifiers, vocabulary)} {claim.text}"
 
 
 def named_subject(analysis: Analysis, name: str, vocabulary: Vocabulary) -> Subject | None:

@@ -69,7 +69,7 @@ class Lesson:
         if document == self._document:
             return self._taught
         ours, theirs = self._state.as_read(self._document), self._state.as_read(document)
-        found = counterpart(self._taught, ours, theirs, of_product="subject" in self._given)
+        found = counterpart(self._taught, ours, theirs, self._given)
         is_revalued = found and found.figures[0].magnitude != self._taught.figures[0].magnitude
         return None if "value" in self._given and is_revalued else found
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from copy import copy
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations, pairwise
 from typing import NamedTuple, Protocol, TypeVar
@@ -44,6 +45,12 @@ class Log:
         self.last = tuple(sorted(by_id.keys() - {parent for each in parents.values() for parent in each}))
         """The ids that a new decision comes after."""
         self.standing = _not_undone(ordered)
+
+    def only(self, wanted: Callable[[Decision], bool]) -> "Log":
+        """The same history, in which fewer decisions stand."""
+        narrowed = copy(self)
+        narrowed.standing = list(filter(wanted, self.standing))
+        return narrowed
 
     def saw(self, later: Decision, earlier: Decision) -> bool:
         return bool(self._seen[later.id] & self._bits[earlier.id])

@@ -109,7 +109,7 @@ def _acceptance(analysis: Analysis, target: str, given: Fields, vocabulary: Voca
         "findings": " ".join(finding.id for finding in findings),
         "rivals": "; ".join(dict.fromkeys(rival.text for rival in rivals if _may_rival(rival, claim))),
         "current": "no" if fact.status == "superseded" else "yes",
-        "summary": summary_of(fact.subject, claim),
+        "summary": summary_of(fact.subject, claim, vocabulary),
     }
     return About(thing.id, given, matched, [anchor_of(claim, claim)])
 

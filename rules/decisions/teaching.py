@@ -35,7 +35,7 @@ def correction(
         raise UsageError(
             f"{seed.text} stands in no table, so it has no {scope}; its scope is figure or section"
         )
-    matched = _matched(seed, region, analysis)
+    matched = _matched(seed, region, analysis, vocabulary)
     if isinstance(named, Fact):
         matched["fact"] = named.id  # A corrected fact gets a new id, and `undo` may be given the old one.
     if given is None:
@@ -60,13 +60,17 @@ def _only_claim(fact: Fact, analysis: Analysis) -> Claim:
     return find(fact.claims[0], analysis.claims, "claim")
 
 
-def _matched(seed: Seen, region: Region, analysis: Analysis) -> Fields:
+def _matched(seed: Seen, region: Region, analysis: Analysis, vocabulary: Vocabulary) -> Fields:
     claims = [each for each in region.figures if isinstance(each, Claim)]
     if region.scope != "figure":
         figures = f"{region.size} figure{'s' * (region.size > 1)}"
         summary = f"{spoken(region.scope, region.label)} ({figures}, {_read_as(claims)})"
     else:
-        summary = summary_of(seed.subject, seed) if isinstance(seed, Claim) else f"the unplaced {seed.text}"
+        summary = (
+            summary_of(seed.subject, seed, vocabulary)
+            if isinstance(seed, Claim)
+            else f"the unplaced {seed.text}"
+        )
     own_label = seed.row_label if isinstance(seed, Claim) else " ".join(seed.labels.rows[:1])
     label = {"figure": own_label, "row": region.label, "column": region.label}.get(region.scope)
     is_past = any(seed.id in fact.claims and fact.status == "superseded" for fact in analysis.facts)

@@ -90,10 +90,20 @@ def test_a_column_is_mended_and_a_changed_figure_in_it_is_a_revision(store, path
 @pytest.mark.parametrize("change", [{"heads": ("KT300", "WR400")}, {"heading": "Rack limits"}])
 def test_a_lesson_is_listed_once_its_labels_change(store, path, change):
     decide(store, "96 GB", "correct", "--scope", "column", "--subject", "ZR100")
-    table(path, ROWS | {"TDP": ("700 W", "450 W")}, **change)
+    table(path, ROWS | {"TDP": ("700 W", "450 W"), "Memory capacity": ("144 GB", "64 GB")}, **change)
     run_once(store)
     assert stale(store) == ["a later version no longer has the column “WR200” as it was"]
     assert not figure(store, "450 W").corrected_by
+
+
+@pytest.mark.parametrize(
+    ("given", "holds"), [(("--subject", "ZR100"), True), (("--qualifier", "of=host"), False)]
+)
+def test_most_of_its_values_carry_a_lesson_past_a_new_heading_unless_it_qualifies(store, path, given, holds):
+    decide(store, "96 GB", "correct", "--scope", "column", *given)
+    table(path, ROWS | {"TDP": ("700 W", "450 W")}, heading="Technical data")
+    run_once(store)
+    assert (bool(figure(store, "450 W").corrected_by), not stale(store)) == (holds, holds)
 
 
 def test_a_lesson_on_whose_they_are_does_not_pass_to_a_successor(tmp_path):
