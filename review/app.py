@@ -39,7 +39,7 @@ def create_app(store: Store, access: Access | None = None) -> FastAPI:
     # FastAPI's own documentation pages load their scripts from another site.
     app = FastAPI(title="specproof", version="1", description=api.DESCRIPTION, docs_url=None, redoc_url=None)
     app.state.store, app.state.access = store, access or Access()
-    app.state.interim = Interim(store)
+    app.state.interim, app.state.remembered = Interim(store), {}
     app.add_exception_handler(NotYet, _banner_first)
     app.middleware("http")(_gate)
     app.include_router(api.router)

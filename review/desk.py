@@ -1,16 +1,16 @@
 """What every page works with: the workspace's current results, and a view of just what the page shows."""
 
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, cast
 from urllib.parse import quote, urlencode
 
 from fastapi import Depends, HTTPException, Query, Request
 from fastapi.responses import HTMLResponse
 
-from ..facts.claim import Claim, Evidence, Figure
+from ..facts.claim import Claim, Evidence, Figure, Subject
 from ..facts.finding import Fact, Finding
 from ..flows.workspace import analyse
 from ..flows.workspace.decide import reviewer
@@ -25,6 +25,7 @@ from ..store import Store
 TEMPLATES = Path(__file__).with_name("templates")
 PAGE_SIZE = 50
 QUOTE_OPENING = 40
+MOST_REMEMBERED = 8
 
 ANALYSING = threading.Lock()
 """Or each request that arrives while the workspace is being analysed would analyse it too."""
@@ -106,6 +107,21 @@ class Desk:
         """The caller holds ANALYSING."""
         early = None if self.needs_facts else self.interim.results()
         self.results, self.is_interim = early or analyse.current(self.store), early is not None
+
+    def remembered(self, key: Hashable, make: Callable[[], Item]) -> Item:
+        """For what takes a look at the whole workspace. It is kept while the analysis stays."""
+        if self.is_interim:
+            return make()
+        kept: dict[Hashable, Any] = self.request.app.state.remembered
+        key = (self.store.database.basis(), key)
+        if (found := kept.get(key)) is None:
+            if len(kept) >= MOST_REMEMBERED:
+                kept.clear()
+            found = kept[key] = make()
+        return cast(Item, found)
+
+    def subjects(self) -> Sequence[Subject]:
+        return self.remembered("subjects", lambda: self.results.subjects().items)
 
     def view(
         self, cited: Sequence[Figure | Claim] = (), facts: Iterable[Fact] = (), documents: Iterable[str] = ()

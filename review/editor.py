@@ -41,7 +41,7 @@ def panel(desk: Desk, figures: Sequence[Seen], id: str, scope: Scope, preview: P
             "In these units": [name for name, each in metrics if dimensions & set(each.dimensions)],
             "In other units": [name for name, each in metrics if not dimensions & set(each.dimensions)],
         },
-        "names": sorted(desk.results.subjects().items, key=lambda subject: subject.name not in near),
+        "names": sorted(desk.subjects(), key=lambda subject: subject.name not in near),
         "back": local_address(query.get("back") or locate(seed.evidence)),
         "action": preview,
         **_tried(desk, preview, seed, region.scope, given),

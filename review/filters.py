@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
 from ..facts.vocabulary import Vocabulary
@@ -14,6 +14,7 @@ from ..store.database import searchable
 from ..store.results import Heading
 
 SEVERITIES = {"alarms": "Alarms", "error": "Errors", "warning": "Warnings", "info": "Notes"}
+MOST_OPTIONS = 250
 SHORTEST_ID = 6
 """Fewer digits than these are taken for a figure, and not for the start of an id."""
 
@@ -56,6 +57,7 @@ class Sifted:
         named = [each for each in headings if len(typed) >= SHORTEST_ID and each.id.startswith(typed)]
         found = named or (each for each in headings if self._has_words(each, words))
         self._found = [(each, self._values(each)) for each in found]
+        self.ids, self.counts = cache(self._ids), cache(self._counts)
 
     def _values(self, heading: Heading) -> dict[str, Collection[str]]:
         documents = heading.documents.split()
@@ -90,17 +92,17 @@ class Sifted:
             if (heading.level == "question") == questions and all(v in values[name] for name, v in wanted)
         ]
 
-    def ids(self, questions: bool) -> list[str]:
+    def _ids(self, questions: bool) -> list[str]:
         """Those of one of the two lists, weightiest first."""
         return [heading.id for heading, _ in self._passing(questions)]
 
-    def counts(self, name: str, questions: bool) -> Counter[str]:
+    def _counts(self, name: str, questions: bool) -> Counter[str]:
         return Counter(value for _, values in self._passing(questions, name) for value in values[name])
 
     def options(self, name: str, questions: bool) -> list[Option]:
-        """Those that find something, and the chosen one."""
+        """Those that find most, and the chosen one. A search reaches the others."""
         counts, labels = self.counts(name, questions), self._labels.get(name, {})
-        values = {*counts, self._wanted[name]} - {""}
+        values = {*(value for value, _ in counts.most_common(MOST_OPTIONS)), self._wanted[name]} - {""}
         options = (Option(value, labels.get(value, value), counts[value]) for value in values)
         return sorted(options, key=lambda option: option.label.casefold())
 

@@ -29,7 +29,7 @@ def questions(desk: AtOnce, filters: Filtered, page: PageNumber = 1, at: int = 0
 
 def _list(desk: Desk, filters: Filters, page: int, at: int, asking: bool) -> Response:
     """`at` is a row, not a finding: once that finding is decided, the next one stands there."""
-    sifted = Sifted(desk.results, desk.vocabulary, filters)
+    sifted = desk.remembered(filters, lambda: Sifted(desk.results, desk.vocabulary, filters))
     ids = sifted.ids(asking)
     paging = Paging(page, len(ids))
     found = desk.results.findings(ids=ids[paging.offset : paging.end]).items

@@ -34,7 +34,7 @@ def lookalikes(subject: Subject, subjects: Sequence[Subject]) -> list[Subject]:
 
 @router.get("/merge")
 def merge(desk: AtDesk, product: str, other: str = "") -> Response:
-    known = desk.results.subjects().items
+    known = desk.subjects()
     subject = only([each for each in known if each.id == product], "product")
     named = name_subjects([other] if other.strip() else [], known, desk.vocabulary)
     others = [each for each in named.subjects if each != subject]

@@ -21,7 +21,6 @@ from ..reports.wide import load_layout, wide_table
 from .comparison import compare
 from .desk import PAGE_SIZE, AtDesk, Desk, PageNumber, Paging, link, only
 from .gaps import why_missing
-from .merging import lookalikes
 
 router = APIRouter()
 
@@ -73,12 +72,12 @@ def products(desk: AtDesk, q: str = "", page: PageNumber = 1, product: Picked = 
 
 
 def _searched(desk: Desk, text: str) -> set[str]:
-    return {subject.id for subject in search_products(text, desk.results.subjects().items, desk.vocabulary)}
+    return {subject.id for subject in search_products(text, desk.subjects(), desk.vocabulary)}
 
 
 @router.get("/products/{id:path}")
 def product(desk: AtDesk, id: str, page: PageNumber = 1) -> Response:
-    results, known = desk.results, desk.results.subjects().items
+    results, known = desk.results, desk.subjects()
     found, done = [each for each in known if each.id == id], desk.request.query_params.get("done")
     if not found and (named := name_subjects([id], known, desk.vocabulary).subjects):
         return RedirectResponse(desk.address(link("product", named[0].id), done=done), 303)
@@ -94,7 +93,6 @@ def product(desk: AtDesk, id: str, page: PageNumber = 1) -> Response:
         "product.html",
         subject=subject,
         relations=_relations(subject, known),
-        lookalikes=lookalikes(subject, known),
         statuses=results.fact_counts([id]),
         findings=results.findings(subject_id=id, state="open", limit=MAX_FINDINGS_LISTED),
         questions=results.findings(subject_id=id, state="open", level="question", limit=0).total,
@@ -107,10 +105,15 @@ def product(desk: AtDesk, id: str, page: PageNumber = 1) -> Response:
 
 
 def _relations(subject: Subject, known: Sequence[Subject]) -> list[tuple[str, list[Subject]]]:
-    related = []
+    related, own = [], subject.id
+    below = [
+        each for each in known if own in (each.provisional_for, each.variant_of, each.family, each.built_of)
+    ]
+    ids = {getattr(subject, name) for name in RELATIONS}
+    above = [each for each in known if each.id in ids]
     for name, (upward, downward) in RELATIONS.items():
-        related.append((upward, [other for other in known if other.id == getattr(subject, name)]))
-        related.append((downward, [other for other in known if getattr(other, name) == subject.id]))
+        related.append((upward, [other for other in above if other.id == getattr(subject, name)]))
+        related.append((downward, [other for other in below if getattr(other, name) == subject.id]))
     return [(wording, others) for wording, others in related if others]
 
 
@@ -173,7 +176,7 @@ def comparison(desk: AtDesk, product: Picked = ()) -> Response:
         raise UsageError(
             f"at most {MAX_COMPARED} products fit side by side; `specproof facts --wide` takes any number"
         )
-    known = desk.results.subjects().items
+    known = desk.subjects()
     named = name_subjects(names, known, desk.vocabulary)
     facts = desk.results.facts(subject_id=[subject.id for subject in named.subjects], status=CURRENT).items
     kin = {subject.id: _facts_of_kin(desk, subject, known) for subject in named.subjects}

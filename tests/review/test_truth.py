@@ -113,7 +113,7 @@ def test_merging_suggests_warns_and_keeps_the_typed_reason(tmp_path):
     rack = sheet(tmp_path / "c.md", "KT300 NVL72", {"Number of GPUs": "72", "Memory capacity": "10.4 TB"})
     store = workspace_of(tmp_path, kite(tmp_path / "a.md"), wren(tmp_path / "b.md"), rack)
     with visiting(store) as visitor:
-        (suggested,) = visitor.page("/products/kt300").select("a[href^='/merge']")
+        (suggested,) = visitor.page("/merge", product="kt300").select(".jump a")
         page = visitor.page(suggested["href"])
         assert "a whole system's figures would count as one chip's" in page.select_one("[role=alert]").text
         assert "The name KT300 survives" in page.select(".pair form")[0].text
