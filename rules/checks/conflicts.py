@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+from ...facts.names import plain_id
 from ..index.claims import Index
 from ..index.entries import MOST_VALUES, Basis, Entry, Rank, by_value
 from ..rulebook.intervals import change_text, meaning_text
@@ -193,12 +194,19 @@ class _Stated:
         for entry in (one, other):
             if entry.row is None and (part := self._part_with(entry)):
                 return f"{entry.text} is also the {part.label}, which the sentence may mean"
+        heads = [entry.row_name for entry in (one, other) if entry.row_name and not _is_named_by_row(entry)]
+        if one.document is other.document and len(set(heads)) == 2:
+            return f"one is given for {heads[0]} and the other for {heads[1]}, which may hold other variants"
         if not one.shares_label(other):
             if index.bases.has_several(one) and one.claim.value != other.claim.value:
                 return "a product can have more than one of these"
             if "format" in index.bases.takes(one.metric) and "format" not in one.qualifiers:
                 return "neither figure says in which precision it is counted"
         return generic_doubt(one, other, index)
+
+
+def _is_named_by_row(entry: Entry) -> bool:
+    return plain_id(entry.claim.subject) in plain_id(entry.row_name or "")
 
 
 def _by_document(value: Value) -> dict[str, list[Entry]]:

@@ -18,10 +18,10 @@ from .discrepancy import Discrepancy
 from .equations import Trial, Witnesses
 from .pairing import wording
 
-NEAR, HALF, WIDE = Fraction(15, 100), Fraction(1, 2), Fraction(6, 10)
+VERY_NEAR, NEAR, HALF, WIDE = Fraction(5, 100), Fraction(15, 100), Fraction(1, 2), Fraction(6, 10)
 """Gaps as a share of the larger figure: a wide one is a factor of 2.5 or more."""
 
-LIKELY, FIRM, DOUBTED = 0.8, 0.95, 0.6
+DOUBTED, POSSIBLE, LIKELY, FIRM = 0.6, 0.7, 0.8, 0.95
 """A likely reading needs one more sign to be sure. A firm one stands against a wide gap."""
 
 UNIT_SLIPS = (10, 100, 1000, 1000**2)
@@ -144,18 +144,26 @@ class _Look:
         return None
 
     def against_inputs(self, trial: Trial) -> Reasons:
-        """A sentence that nothing confirms, in a sum that misses widely."""
-        if _gap(trial) < WIDE or _is_slip(trial.target, trial.computed, trial.entries):
+        """A sentence that nothing confirms, in a sum that misses widely, or by no whole factor."""
+        gap, target = _gap(trial), trial.target
+        if gap <= NEAR or _is_slip(target, trial.computed, trial.entries):
             return
-        loose = [e for e in trial.entries if _is_prose(e) and not self.witnesses.holding(e, laws_only=True)]
+        is_whole = is_off_by(target, trial.computed, round(1 / (1 - gap))) if gap < 1 else False
+        measures = [entry for entry in trial.entries[1:] if entry.metric != "count" and not is_whole]
+        loose = [
+            entry
+            for entry in (trial.entries if gap >= WIDE else measures)
+            if _is_prose(entry) and not self.witnesses.holding(entry, laws_only=True)
+        ]
         if loose and (weakest := min(loose, key=lambda e: e.claim.confidence)).claim.confidence < FIRM:
             yield weakest, f"it may be about something else, since {trial.check.summary}"
 
     def for_pair(self, found: Discrepancy) -> Reasons:
         one, other = found.cited
         is_close = found.gap <= NEAR or is_off_by(one, other.interval, 1000)
+        least = POSSIBLE if found.gap <= VERY_NEAR else LIKELY
         for entry, rival in ((one, other), (other, one)):
-            if not LIKELY <= entry.claim.confidence < SURE or self._fits_sibling(entry):
+            if not least <= entry.claim.confidence < SURE or self._fits_sibling(entry):
                 continue
             if is_close:
                 yield entry, f"it is too like the {rival.text} in {rival.place} to be another figure"
@@ -171,11 +179,15 @@ class _Look:
                 yield entry, f"{trial.result_text} is too near {trial.target.text} to be chance"
 
     def _confirmation(self, entry: Entry) -> str | None:
-        """A law that holds on its own document's figures, or a sure claim elsewhere that says the same."""
+        """A law that holds on it or on its like in the same table, or another place that says the same."""
         for trial in self.witnesses.holding(entry, laws_only=True):
             is_own = all(e.document is entry.document and e.claim.confidence >= LIKELY for e in trial.entries)
             if is_own and trial.verdict.outcome == "holds":
                 return f"its document's arithmetic confirms it: {trial.check.summary}"
+        for other in filter(entry.shares_table, self.index.by_document[entry.document.id][: MOST_VALUES**2]):
+            is_alike = other.shares_label(entry) and other.key[1:] == entry.key[1:]
+            if is_alike and other.product != entry.product and self.witnesses.holding(other, laws_only=True):
+                return f"a law confirms the {other.label} under the same label"
         stated = self.index.evidence.get((entry.product, entry.metric), [])[: MOST_VALUES**2]
         same = (each for each in stated if each.reading == entry.reading and not each.shares_block(entry))
         twin = next((each for each in same if each.claim.confidence >= LIKELY), None)

@@ -148,8 +148,17 @@ class Entry:
 
     def stands_beside(self, other: "Entry") -> bool:
         """One sentence or table sets them side by side, so even under one key they are two things."""
-        in_table = self.shares_table(other) and (self.row == other.row or not self.shares_label(other))
-        return in_table or self.shares_quote(other)
+        are_two = self.row == other.row or not self.shares_label(other) or self.row_name is not None
+        return (self.shares_table(other) and are_two) or self.shares_quote(other)
+
+    @property
+    def row_name(self) -> str | None:
+        """What heads its row in a list of products or machines, where the column has the label."""
+        *labels, _ = self.claim.evidence.quote.split(" | ")
+        is_listed = (
+            self.row is not None and len(labels) > 1 and not self.claim.row_label.startswith(labels[0])
+        )
+        return labels[0] if is_listed else None
 
     @cached_property
     def _reach(self) -> tuple[float, float]:

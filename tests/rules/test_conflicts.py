@@ -1,5 +1,5 @@
 import pytest
-from claim_sheets import alarms, cited, run, sheet, statuses
+from claim_sheets import alarms, cited, read, run, sheet, statuses
 
 RACK = "Rack | count of=accelerator | 72\nRack | memory_bandwidth | 1.67 PB/s\n"
 
@@ -123,3 +123,20 @@ def test_a_boxs_power_given_to_its_chip_names_the_box():
     box = "Duo | power_supply | 310 W\nK9 | power | 140 W"
     (alarm,) = alarms(run(box, sheet("K9 | power | 310 W", publisher="Blog")))
     assert alarm.cause == "A system's figure: 310 W is also the Duo power supply"
+
+
+def test_two_rows_of_a_list_are_two_variants(tmp_path):
+    rows = "| Kite K9 | 40 GB | 250 W |\n| Kite K9 | 80 GB | 300 W |\n| Kite K7 | 16 GB | 70 W |\n"
+    (tmp_path / "list.md").write_text("# GPUs\n\n| GPU | Memory | TDP |\n|---|---|---|\n" + rows)
+    analysis = run(read(tmp_path / "list.md"))
+    assert len(analysis.facts) == 6 and not alarms(analysis)
+
+
+def test_a_chip_may_differ_between_the_rows_of_two_machines(tmp_path):
+    table = (
+        "| Instance | GPU type | GPUs | Memory per GPU |\n|---|---|---|---|\n| {} | Kite K9 | 8 | {} GB |\n\n"
+    )
+    text = "# Instances\n\n" + table.format("k9.8xlarge", 40) + "Or:\n\n" + table.format("k9e.8xlarge", 48)
+    (tmp_path / "list.md").write_text(text)
+    (note,) = run(read(tmp_path / "list.md")).findings
+    assert note.level == "info" and "k9e.8xlarge" in note.cause

@@ -293,3 +293,9 @@ def test_a_total_over_some_of_the_nodes_is_a_note():
     text = "Rack | count of=node | 24 | prose\nRack node | memory_capacity | 640 GB\n"
     text += "Rack | memory_capacity | {} GB"
     assert [len(alarms(run(text.format(total)))) for total in (8320, 15900)] == [0, 1]
+
+
+def test_a_sentence_may_round_a_count():
+    text = "K9 | count of=compute_unit | 132\nK9 | count of=shader_core per=compute_unit | 128\n"
+    text += "K9 | count of=shader_core | {} | prose"
+    assert [len(alarms(run(text.format(cores)))) for cores in (16000, 17000, 15000, 16986)] == [0, 0, 1, 1]

@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
+from ....facts.quantity import significant_place
 from ...index.bases import CONVERTED
 from ...index.claims import Index
 from ...index.entries import Entry
@@ -214,6 +215,8 @@ def _doubt(binder: Binder, trial: Trial) -> str | None:
     ratio = target.magnitude / trial.computed_value if trial.computed_value else Fraction(0)
     if abs(ratio - 1) < NEGLIGIBLE and not target.claim.exact:
         return "the gap is under 0.01%, as rounding along the way leaves it"
+    if target.metric == "count" and target.row is None and _is_rounded(target, trial.computed_value):
+        return "a sentence may round a count"
     parts = [entry for entry in trial.entries if "per" in entry.qualifiers and entry is not target]
     if target.metric == "count" and target.row is None and any(map(target.agrees, parts)):
         return "the sentence may repeat the count for one part without saying so"
@@ -249,3 +252,8 @@ def _unlike_parts(binder: Binder, trial: Trial) -> str | None:
             if nodes.denominator == 1 and 1 < nodes < entry.magnitude:
                 return f"it fits {nodes} of the {entry.text} nodes, and the others may be of another kind"
     return None
+
+
+def _is_rounded(count: Entry, exact: Fraction) -> bool:
+    digits = count.claim.value
+    return digits.endswith("00") and abs(count.magnitude - exact) < significant_place(digits)
