@@ -40,14 +40,13 @@ def merge(desk: AtDesk, product: str, other: str = "") -> Response:
     others = [each for each in named.subjects if each != subject]
     chosen = others[0] if len(others) == 1 else None
     problem = next(iter(named.unknown.values()), "")
-    if subject in named.subjects and not others:
-        problem = f"{other} is taken for {subject.name} already"
     return desk.page(
         "merge.html",
         subject=subject,
         typed=other,
         other=chosen,
         problem=problem,
+        is_joined=subject in named.subjects and not others,
         doubts=doubts_about_merging(subject, chosen) if chosen else [],
         suggested=others if len(others) > 1 else lookalikes(subject, known),
         known=known,

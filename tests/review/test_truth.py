@@ -123,6 +123,16 @@ def test_merging_suggests_warns_and_keeps_the_typed_reason(tmp_path):
     assert [decision.reason for decision in store.decisions.read()] == ["a long story"]
 
 
+def test_two_spellings_that_were_joined_are_parted(tmp_path):
+    files = [sheet(tmp_path / f"{name}.md", f"KT300 {name}", {"TDP": "700 W"}) for name in ("SXM", "SXM5")]
+    store = workspace_of(tmp_path, *files)
+    (joined,) = (subject for subject in store.results.subjects().items if subject.aliases)
+    with visiting(store) as visitor:
+        page = visitor.page("/merge", product=joined.id, other=joined.aliases[0])
+        visitor.submit(page.select_one("form.notice"), action="different", reason="two modules")
+    assert {fact.subject for fact in store.results.facts().items} == {"KT300 SXM", "KT300 SXM5"}
+
+
 def test_compare_sets_like_figures_in_one_row_and_shows_each_fact_once(tmp_path):
     files = [
         sheet(tmp_path / "a.md", "KT300", {"BF16 matrix dense": "1.2 PFLOPS", "BF16 vector": "90 TFLOPS"}),
