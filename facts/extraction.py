@@ -74,6 +74,7 @@ class Contents(Model):
         (), description="Subject ids that a count, a comparison or a sum sets against each other."
     )
     wholes: tuple[str, ...] = Field((), description="The subject ids that have a count of trays or nodes.")
+    units: tuple[str, ...] = Field((), description="Those with a cache for each compute unit.")
 
     @classmethod
     def of(cls, extraction: Extraction) -> Self:
@@ -88,7 +89,9 @@ class Contents(Model):
             claim for claim in extraction.claims if claim.qualifiers.get("of") in ("accelerator", *SUBSYSTEMS)
         ]
         ties += [{claim.subject_id, claim.part} for claim in counts if claim.part and claim.is_sure]
+        caches = (claim for claim in extraction.claims if claim.metric == "cache_capacity" and claim.is_sure)
         return cls(
+            units=tuple(sorted({c.subject_id for c in caches if c.qualifiers.get("per") == "compute_unit"})),
             subjects=tuple(subjects.values()),
             claims=Counter(claim.subject_id for claim in extraction.claims),
             ties=tuple(sorted({tuple(sorted(tie)) for tie in ties if len(tie) > 1})),

@@ -19,7 +19,7 @@ FEWEST_SIZES, MOST_SIZES = 3, 12
 class Link(NamedTuple):
     """A relation between two products that one document gives."""
 
-    kind: Literal["built_of", "borrows", "has_part", "size"]
+    kind: Literal["built_of", "borrows", "has_part", "size", "unit"]
     document: str
     one: str
     other: str
@@ -101,6 +101,9 @@ def _links(document: str, filing: Filing, subjects: Mapping[str, Subject]) -> It
         for each in (chip for chip in named["chip"].values() if {chip.id, family.id} <= described):
             if not (each.family or each.variant_of) and len({each.vendor, family.vendor} - {None}) < 2:
                 yield Link("borrows", document, each.id, family.id)
+    for source in (product(document, key) for key in contents.units if len(contents.units) == 1):
+        boards = [key for key in named["chip"] if key in described and key != source]
+        yield from (Link("unit", document, key, source) for key in boards if len(boards) <= MOST_SIZES)
     unknown = [each for each in named["system"].values() if each.id in described and not each.built_of]
     yield from (Link("size", document, *pair) for pair in _sizes(unknown))
     words = {key: words_of(system.name) for key, system in named["system"].items()}

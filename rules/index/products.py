@@ -89,6 +89,10 @@ class Products:
         """The document's trays or nodes whose names start as this system's does."""
         return self._linked.get(("has_part", system, document), ())
 
+    def unit_sources(self, product: str, document: str) -> Sequence[str]:
+        """The one chip whose compute unit the document describes. Its other products may be built on it."""
+        return self._linked.get(("unit", product, document), ())
+
     def systems(self, chip: str, document: str | None = None) -> Sequence[str]:
         return self._linked.get(("built_into", chip, document), ())
 

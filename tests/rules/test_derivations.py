@@ -299,3 +299,11 @@ def test_a_sentence_may_round_a_count():
     text = "K9 | count of=compute_unit | 132\nK9 | count of=shader_core per=compute_unit | 128\n"
     text += "K9 | count of=shader_core | {} | prose"
     assert [len(alarms(run(text.format(cores)))) for cores in (16000, 17000, 15000, 16986)] == [0, 0, 1, 1]
+
+
+@pytest.mark.parametrize(("neighbour", "due"), [(180, 1), (200, 0)])
+def test_another_chips_unit_faults_a_board_only_if_it_fits_its_neighbour(neighbour, due):
+    text = "K9 | cache_capacity of=sram per=compute_unit | 1.5 MB\n"
+    for board, cache in (("B1", neighbour), ("B2", 210)):
+        text += f"\n{board} | count of=compute_unit | 120\n{board} | cache_capacity of=sram | {cache} MB"
+    assert len(alarms(run(text))) == due

@@ -60,6 +60,9 @@ class Binder:
         if relatives and "peer" not in self.pattern[name].scope:
             found = self._stated(name, relatives, own, bound) or self._stated(name, relatives, None, bound)
             self.borrowed.update(entry for entry in found if not self._is_inherited(entry))
+        if not found and self.target.metric == "cache_capacity" and not self.pattern[name].metric:
+            stated = self._stated(name, products.unit_sources(self.target.product, own), own, bound)
+            found = [entry for entry in stated if entry.qualifiers.get("per") == "compute_unit"]
         return found
 
     def _may_be_another_chip(self, name: str, entry: Entry) -> bool:

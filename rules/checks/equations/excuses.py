@@ -21,6 +21,7 @@ TUNED = Fraction(1, 4)
 def with_excuses(trials: Sequence[Trial], index: Index, revised: Collection[Entry]) -> list[Trial]:
     """Gives a doubt to each failure that a namesake, or one of its rule's `excuses`, covers."""
     doubts = dict(_namesakes(trials)) | dict(_unlike_peers(trials, index))
+    doubts |= _unproven_units(trials, index)
     unexcused = [trial for trial in trials if trial not in doubts]
     doubts |= _by_rule(unexcused, index, revised)
     return [replace(trial, doubt=doubts[trial]) if trial in doubts else trial for trial in trials]
@@ -101,6 +102,20 @@ def _unlike_peers(trials: Sequence[Trial], index: Index) -> Iterator[tuple[Trial
             yield trial, "a family's chip may run faster in one system than in another"
         elif any(len(index.shelf(c.product, "count", c.document.id).get(c.basis, ())) > 1 for c in counts):
             yield trial, "the document gives several counts for one of the systems"
+
+
+def _unproven_units(trials: Sequence[Trial], index: Index) -> Iterator[tuple[Trial, str]]:
+    """Another chip's compute unit faults a product only if it fits a neighbour in the same table."""
+
+    def is_borrowed(trial: Trial) -> bool:
+        sources = index.products.unit_sources(trial.target.product, trial.target.document.id)
+        kin = index.products.relatives(trial.target.product, trial.target.document.id)
+        return trial.entries[-1].product in sources and trial.entries[-1].product not in kin
+
+    borrowing = list(filter(is_borrowed, trials))
+    for trial in filter(lambda each: each.is_serious, borrowing):
+        if not any(other.holds and other.target.shares_table(trial.target) for other in borrowing):
+            yield trial, f"nothing shows that it has the compute units of the {trial.entries[-1].subject}"
 
 
 def _kin_keys(trial: Trial, index: Index) -> list[tuple[str, ...]]:
