@@ -20,8 +20,9 @@ from specproof.extractors.survey import Survey
 
 FEWEST_PUBLISHERS = 3
 """A sign that fewer publishers show keeps its expected weight."""
-SUBJECT_STIFFNESS = 2.0
-CLAIM_STIFFNESS = 8.0
+LEVELS = ("a figure", "in a table", NOBODY, MARGIN)
+SUBJECT_STIFFNESS = 6.0, 1.0
+CLAIM_STIFFNESS = 8.0, 1.0
 """How strongly each weight is held to its expected value."""
 USUAL_FIGURES = 12
 """Past this many, each figure of a document weighs less, so that one long table does not steer the fit."""
@@ -104,7 +105,9 @@ def _weighed(cases: Sequence[Case]) -> list[Case]:
     return [case._replace(weight=weight) for case in cases]
 
 
-def _solved(cases: Sequence[Case], start: Mapping[str, float], stiffness: float) -> dict[str, float]:
+def _solved(
+    cases: Sequence[Case], start: Mapping[str, float], stiffness: float, unlisted: float
+) -> dict[str, float]:
     """The weights under which the right options are likeliest, held to those at the start."""
     publishers = defaultdict(set)
     for case in cases:
@@ -125,10 +128,7 @@ def _solved(cases: Sequence[Case], start: Mapping[str, float], stiffness: float)
     right = np.array([flag for case in cases for flag in case.right], dtype=float)
     weight = np.array([case.weight for case in cases])
     stiffness = np.array(
-        [
-            stiffness / 10 if sign in ("a figure", NOBODY, MARGIN, "in a table") else stiffness
-            for sign in signs
-        ]
+        [stiffness * (1 / 10 if sign in LEVELS else 1 if sign in start else unlisted) for sign in signs]
     )
     prior = np.array([start.get(sign, 0.0) for sign in signs])
     is_free = np.array([sign in free for sign in signs], dtype=float)
@@ -152,13 +152,13 @@ def fit(examples: Sequence[Example], scorer: ModuleType) -> Weights:
         for e in examples
         for c in _weighed(list(_subject_cases(e, chosen(e.survey, weights).choices, scorer)))
     ]
-    weights = replace(weights, subject=_solved(cases, weights.subject, SUBJECT_STIFFNESS))
+    weights = replace(weights, subject=_solved(cases, weights.subject, *SUBJECT_STIFFNESS))
     cases = [
         c
         for e in examples
         for c in _weighed(list(_claim_cases(e, chosen(e.survey, weights).choices, scorer)))
     ]
-    return replace(weights, claim=_solved(cases, weights.claim, CLAIM_STIFFNESS))
+    return replace(weights, claim=_solved(cases, weights.claim, *CLAIM_STIFFNESS))
 
 
 def save(weights: Weights) -> None:

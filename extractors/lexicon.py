@@ -149,7 +149,11 @@ class Lexicon:
         return not self.meanings(words).isdisjoint(_cues(names))
 
     def topics(self, text: str) -> frozenset[str]:
-        return frozenset(value for term in self._topics.terms(text) for _, value in term.meanings)
+        """A word within a metric's name, such as the "limit" of "power limit", is no topic."""
+        found = self._topics.terms(text)
+        names = [term for term in self.terms(text) if term.values("metric")] if found else []
+        free = (term for term in found if not any(_is_within(term, name) for name in names))
+        return frozenset(value for term in free for _, value in term.meanings)
 
     def is_ordinary(self, word: str) -> bool:
         word = word.lower()
@@ -158,6 +162,10 @@ class Lexicon:
         stems = [word.removesuffix(ending) for ending in _ENDINGS if word.endswith(ending)]
         stems += [word[:-3] + "e"] * word.endswith("ing") + [word[:-3] + "y"] * word.endswith(("ies", "ied"))
         return any(len(stem) > 2 and stem in self._ordinary for stem in stems)
+
+
+def _is_within(term: Term, other: Term) -> bool:
+    return other.start <= term.start and term.end <= other.end and term[:2] != other[:2]
 
 
 def _touches_word(text: str, start: int, end: int) -> bool:

@@ -12,7 +12,7 @@ from .measures.siblings import with_opposites
 from .products.grouping import Product, Products
 from .products.mentions import Mention
 from .products.names import full_names, spellings_of
-from .products.subjects import Subjects
+from .products.subjects import Subjects, inner_chip
 from .readings import Answer, Reading
 from .scoring.candidates import Candidates
 from .scoring.choices import LIKELY, Choice, choose, reconsidered, told_apart
@@ -91,13 +91,18 @@ def _is_holding(choice: Choice) -> bool:
     is_plain = all(
         expected().claim.get(sign, 0) >= 0
         for sign in choice.meaning.context.signs
-        if sign.startswith("phrase: ")
+        if sign.startswith(("phrase: ", "counts some"))
     )
     return choice.meaning.measure == "count of accelerator" and choice.share > LIKELY and is_plain
 
 
 def _in_tables(found: Survey) -> Hints:
-    keyed = [(name, table.kind) for table in found.tables for names in table.names for name in names]
+    keyed = [
+        (name, table.kind_at(index))
+        for table in found.tables
+        for index, names in enumerate(table.names)
+        for name in names
+    ]
     return keyed + [
         (chip, "chip column") for table in found.tables for chips in table.chips for chip in chips
     ]
@@ -135,7 +140,10 @@ def _chips(holdings: Sequence[Choice], found: Survey, products: Products) -> dic
                 held[products.of(name)].update(map(products.named, chips))
     only = {system: chips.pop() for system, chips in held.items() if len(chips) == 1}
     return {
-        system: chip for system, chip in only.items() if chip.kind in ("chip", "family") and chip != system
+        system: chip
+        for system, chip in only.items()
+        if chip != system
+        and (chip.kind == "chip" or (chip.kind == "family" and not inner_chip(system, products)))
     }
 
 

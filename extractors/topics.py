@@ -14,6 +14,7 @@ RECENT_BLOCKS = 8
 LIST_REACH = 2
 
 _HOST_WORDS = re.compile(r"(?i)\b(?:v?CPUs?|VRAM|SSD|NVMe|[0-9]+ cores)\b")
+_NOTE_LABEL = re.compile(r"([0-9])\.? ")
 _ENDS_A_SENTENCE = re.compile(r"[.!?]$")
 
 
@@ -113,6 +114,14 @@ class Notes:
         for index, block in enumerate(texts.document.blocks):
             if isinstance(block, Footnote):
                 self._by_label[block.label].append(texts.at[index, None])
+            elif (
+                index
+                and isinstance(texts.document.blocks[index - 1], Footnote)
+                and (named := texts.at.get((index, None)))
+            ):
+                # A note among others that is set like a heading.
+                if label := _NOTE_LABEL.match(named.text):
+                    self._by_label[label[1]].append(named)
 
     def on(self, named: Named, start: int = 0, end: int | None = None) -> list[Named]:
         """The notes whose marks stand in this stretch of a passage."""

@@ -6,6 +6,7 @@ from ..context import NEAR, Context
 
 _HOST_MEMORY = re.compile(r"(?i)(?<![GP])DDR|\bRAM\b")
 _CHIP_MEMORY = re.compile(r"(?i)GPU|HBM|GDDR|[0-9]-bit|unified|on[ -]?(?:board|card)")
+_MACHINES_RAM = re.compile(r"(?<!GPU )\bRAM\b.*\b(?:VM|node|instance|server)\b")
 _SUM = re.compile(r"(?i)total|aggregate|combined|capacity")
 _NEAR_A_HOST = {"beside a processor", "among a host's figures", "section: host", "a table of machines"}
 
@@ -25,6 +26,8 @@ def is_hosts(context: Context, metric: str, sign: str) -> bool:
     """Whoever it belongs to. `sign` tells how its metric was found."""
     signs, scope = context.signs, context.scope
     is_per_chip = scope is not None and scope.level == "accelerator" and scope.source == "own"
+    if _MACHINES_RAM.search(_words(context)) and metric == "memory_capacity":
+        return True
     if is_per_chip or any("accelerator" in layer.values("part") for layer in context.near(*NEAR)):
         return False
     if not metric.startswith("memory_"):

@@ -13,6 +13,8 @@ from .units import settled
 
 LINK_METRICS = ("scale_up_bandwidth", "scale_out_bandwidth", "host_bandwidth")
 
+FEWEST_SHADERS = 384
+
 _ONE_LINK = re.compile(r"(?i)(?<!accelerator )\blink (?:bandwidth|speed)")
 _PASSIVE = re.compile(r"(?<!creas)(?<!reduc)(?<!rais)(?<!improv)ed(?: \w+)? by ~?\Z")
 _PLUS = re.compile(r"(?:^|[\s(])\+\Z")
@@ -22,6 +24,7 @@ _LINKS = re.compile(
     r" (?!of |per |across |over |via |through |from )"
     r"(?:[\w-]+ ){0,3}?(?<!of )(?<!the )(?:links|connections)\b"
 )
+_HOSTS_CORES = {"beside a processor", "label: host", "among a host's figures", "a table of machines"}
 _OWNED = re.compile(r" (?:\w+ ){0,2}(?:of|in|on|for) ")
 
 
@@ -112,9 +115,9 @@ def _counted(context: Context, count: Count, products: Products) -> str | None:
         # Many an accelerator is called a processor.
         if count.part == "cpu" and _is_chip(named) and not re.search("(?i)cpu|host|socket|-core", count.noun):
             return "accelerator"
-    if (
-        count.part == "core"
-        and {"beside a processor", "label: host", "among a host's figures"} & context.signs
+    is_few = int(context.figure.number.value) < FEWEST_SHADERS
+    if count.part == "core" and (
+        "beside a processor" in context.signs or (is_few and _HOSTS_CORES & context.signs)
     ):
         return "cpu_core"
     if (
@@ -175,7 +178,8 @@ def _can_have(scope: Scope, metric: str, part: str | None) -> bool:
     """A link has no memory, a core no clock of its own, and no thing counts itself."""
     if metric == "count":
         is_node = part == "node" and (scope.level == "accelerator" or "node" in scope.what.lower())
-        return not (is_node or part in (scope.what, scope.level))
+        is_links = scope.what in ("link", "port") and part != "lane"
+        return not (is_node or is_links or part in (scope.what, scope.level))
     if scope.level != "part":
         return True
     if scope.what in ("link", "port", "nic", "lane"):

@@ -19,6 +19,8 @@ TIERS: dict[str, tuple[Role, ...]] = {
 UNLISTED_REACH = 2
 """Only a word this near to a figure can say that it measures something else."""
 NARROWEST_BUS = 64
+FASTEST_PIN = 50
+"""In GB/s. A "memory speed" above it is the whole memory's."""
 
 _CROWDED = ("B", "B/s", "bit", "number")
 """Many things come in these dimensions, so the unit alone says little."""
@@ -66,6 +68,8 @@ def _named(context: Context, fitting: Sequence[str], dimension: str) -> Found | 
             layer for layer in context.near(*roles) if tier == "near" or _reaches(layer, context, dimension)
         ]
         for kind, verb in (("metric", "named"), ("weak", "hinted")):
+            if kind == "weak" and tier == "near" and (name := _link_in_cell(context, fitting)):
+                return Found(name, "named by its own words")
             for layer in layers:
                 if name := next(_in_layer(layer, kind, fitting), None):
                     where = (
@@ -79,6 +83,15 @@ def _named(context: Context, fitting: Sequence[str], dimension: str) -> Found | 
                 if tier == "near" and _is_unlisted(layer):
                     return Refused("measures something that the vocabulary lacks")
     return None
+
+
+def _link_in_cell(context: Context, fitting: Sequence[str]) -> str | None:
+    """Under "Interconnect", the "PCIe" of "PCIe Gen 5 x16 (128 GB/s)" says which."""
+    figure = context.figure
+    is_alone = sum(bool(each.unit) for each in figure.passage.numbers) == 1
+    named = {name for layer in context.near("lead", "beside") for name in layer.values("metric")}
+    links = named.intersection(fitting, _LINKS)
+    return links.pop() if figure.passage.cell and is_alone and len(links) == 1 else None
 
 
 def _reaches(layer: Layer, context: Context, dimension: str) -> bool:
@@ -100,6 +113,8 @@ def _by_default(context: Context, default: str | None, dimension: str) -> Found 
         return Found(default, "named by its label" if is_cell and not is_unknown else "named by its unit")
     if is_cell and is_unknown:
         return _NO_WORD
+    if dimension == "B" and context.scope and context.scope.what == "memory_stack":
+        return Found(default, "named by its own words")
     if dimension == "B":
         return Found(default, "named by its unit alone")
     if any(layer.values("direction") for layer in context.near(*NEAR)):
@@ -130,6 +145,12 @@ def _in_its_unit(context: Context, found: Found) -> Found | Refused:
     )
     if number.doubt in ("memory", "bits") and not is_settled:
         return Refused("its letter case does not tell bits from bytes")
+    if (
+        found.metric == "pin_rate"
+        and number.unit in ("GB/s", "TB/s")
+        and (number.unit[0] == "T" or float(number.value) > FASTEST_PIN)
+    ):
+        return found._replace(metric="memory_bandwidth")
     if found.metric != "memory_bandwidth" or not (number.unit or "").endswith("b/s"):
         return found
     if found.sign.endswith(("above", "heading")):

@@ -32,6 +32,8 @@ def qualifiers_of(context: Context, metric: str, lexicon: Lexicon) -> list[dict[
     found = {key: _values(context, key, entry.of) for key in entry.qualifiers}
     if "format" in found and not found["format"]:
         found["format"] = _precisions(context, lexicon)
+    if any("mixed" in layer.text.lower() for layer in context.near("label")) and "format" in found:
+        found["format"] = found["format"][:1]  # The other is what it accumulates in.
     index, size = context.position
     if size > 1 and (key := next((key for key in BY_POSITION if len(found.get(key, ())) == size), None)):
         found[key] = [found[key][index]]

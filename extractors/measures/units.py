@@ -1,10 +1,12 @@
 """Units whose spelling leaves a doubt that the words around them settle."""
 
+import re
 from dataclasses import replace
 
 from ..context import NEAR, Context
-from ..figures.numbers import SIZE_LETTERS
+from ..figures.numbers import SIZE_LETTERS, Number
 
+_RATE = re.compile(r"(?i)\b(?:FL)?OPS\b")
 _NETWORK = {"scale_out_bandwidth", "scale_up_bandwidth", "host_bandwidth", "lane_rate", "pin_rate"}
 
 
@@ -24,6 +26,8 @@ def settled(context: Context) -> Context:
     named = {
         name for layer in context.near(*NEAR) for kind in ("metric", "weak") for name in layer.values(kind)
     }
+    if number.doubt == "network" and (unit := _by_label(context, named)):
+        return _with(context, replace(number, unit=unit, doubt=None))
     if not named & {"memory_capacity", "memory_bandwidth"} or named & _NETWORK:
         return context
     is_rate = context.has("bandwidth_word", *NEAR) or any(
@@ -36,5 +40,16 @@ def settled(context: Context) -> Context:
         unit, unsure = f"{number.unit[0]}B", number.unsure
     else:
         return context
-    number = replace(number, unit=unit, doubt=None, unsure=unsure)
+    return _with(context, replace(number, unit=unit, doubt=None, unsure=unsure))
+
+
+def _by_label(context: Context, named: set[str]) -> str | None:
+    """A lone "T" is a trillion of what its words name."""
+    if context.figure.passage.text[context.figure.number.end - 1] != "T":
+        return None
+    rate = next(filter(None, (_RATE.search(layer.text) for layer in context.near("label"))), None)
+    return "trillion" if "transistors" in named else f"T{rate[0].upper()}" if rate else None
+
+
+def _with(context: Context, number: Number) -> Context:
     return replace(context, figure=replace(context.figure, number=number))

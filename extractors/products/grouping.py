@@ -94,7 +94,8 @@ class Products:
             "doubtful": not is_keyed and not any(mention.shown for mention in mentions),
             "unsorted": listed is None and not any(votes.values()),
         }
-        traits["plain"] = not is_keyed and not any(
+        is_title = traits["titled"] and any(mention.heads and mention.is_alone for mention in mentions)
+        traits["plain"] = not (is_keyed or is_title) and not any(
             traits[each] for each in ("numbered", "listed", "with its maker", "with a noun")
         )
         return Product(

@@ -19,11 +19,13 @@ VOTES: dict[str, tuple[Kind, int]] = {
     "site_noun": ("system", 1),
     **{f"is {noun}": ("system", 4) for noun in SYSTEM_NOUNS},
     "machine column": ("system", 4),
+    "machine of one": ("system", 1),
     "holds accelerators": ("system", 3),
     "system's name": ("system", 20),
     "architecture_noun": ("family", 1),
     "host": ("host", 3),
     "processor column": ("host", 2),
+    "rated for inference": ("host", -10),
     "other_noun": ("other", 1),
 }
 """Each sign of a kind, and its weight."""
@@ -35,7 +37,8 @@ _INSTANCE_TYPE = re.compile(r"[A-Za-z]\w*[._]\w*(?:large|small|medium|metal)\b")
 
 
 def signs_of_kind(mention: Mention, lexicon: Lexicon) -> Iterator[str]:
-    if mention.noun:
+    # "Kite Architecture" heads a page on any kind of product.
+    if mention.noun and not (mention.noun == "architecture_noun" and mention.heads):
         yield mention.noun
     if mention.predicate:
         yield f"is {mention.predicate}"

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from ..lexicon import SYSTEM_NOUNS, Lexicon
+from ..lexicon import QUALIFIERS, SYSTEM_NOUNS, Lexicon, Term
 from .runs import COUNT_AFTER, COUNT_BEFORE, Runs
 from .shapes import Shapes, Word
 
@@ -18,6 +18,7 @@ _IS_A = re.compile(
 _PHRASE_END = re.compile(r" (?:of|for|in|with|that|on|at|from|which|and|to|by|[a-z]{3,}ed)\b(?!-)")
 _ADVERB = re.compile(r" (?:also|now|still|only|then|each|[a-z]+ly)(?= )")
 _BASED = re.compile(r"(?i)-(?:based|powered|accelerated)")
+_TRADEMARK = re.compile(r"(?<=[a-z])TM\b")
 _NO_NOUN = re.compile(r"\w|-(?:scale|level|to)")
 
 
@@ -40,6 +41,8 @@ class Mention:
     """A verb of having follows: "X delivers"."""
     heads: bool = False
     """It opens a short heading."""
+    is_alone: bool = False
+    """It is all of that heading."""
     shown: bool = True
     """Somewhere in its document, more than its shape shows that the name is a product's."""
 
@@ -60,10 +63,18 @@ def find_mentions(text: str, shapes: Shapes, prominent: bool = False) -> tuple[M
     """In a `prominent` place, such as a title, even an ordinary word with a number is a name."""
     runs = Runs(text, shapes, prominent)
     mentions = [_mention(runs, first, end) for first, end in runs.found()]
+    terms = shapes.lexicon.terms(text) if mentions else ()
+    mentions = [each for each in mentions if not any(_is_part_of(each, term) for term in terms)]
     is_short = prominent and len(runs.words) <= SHORT_HEADING
     if is_short and mentions and not re.search(r"[A-Za-z]", text[: mentions[0].lead]):
-        mentions[0] = replace(mentions[0], heads=True)
+        mentions[0] = replace(mentions[0], heads=True, is_alone=mentions[0].end == len(text))
     return tuple(mentions)
+
+
+def _is_part_of(mention: Mention, term: Term) -> bool:
+    """The "Shading" of "Shading Units" is no name."""
+    is_within = term.start <= mention.start and mention.end <= term.end
+    return is_within and not mention.is_numbered and term.is_of("metric", "part", *QUALIFIERS)
 
 
 def _mention(runs: Runs, first: int, end: int) -> Mention:
@@ -78,7 +89,7 @@ def _mention(runs: Runs, first: int, end: int) -> Mention:
         start=words[0].start,
         end=words[-1].end,
         words=words,
-        name=re.sub(r"[\s“\"]+", " ", text[words[0].start : words[-1].end]),
+        name=re.sub(r"[\s“\"]+", " ", _TRADEMARK.sub("", text[words[0].start : words[-1].end])),
         lead=lead,
         vendor=vendor,
         noun="host" if words[0].shape == "host" else noun,

@@ -116,6 +116,7 @@ def _own_name(key: str, spellings: Spellings, leads: Counter[str], vocabulary: V
             or _SELF_SUFFICIENT.match(rest)
             or rest.split()[0].lower() in vocabulary.cues["system_prefix"]
         )
+        is_enough = is_enough or (name_key(rest) in spellings.keyed and key not in spellings.keyed)
         if _is_no_name(lead, spellings, vocabulary) or (is_enough and leads[name_key(rest)] < 2):
             return catalogue.get(name_key(rest), rest)
     return _without_maker(name, key, spellings)

@@ -20,6 +20,8 @@ SHORT_MODEL = re.compile(
 _JOINTS = ("", " ", "-", "‑", " “", ' "')
 _GOES_ON = re.compile(r"[,.][0-9]|%|\s?[x×](?![A-Za-z])|-[A-Za-z]{3}")
 _CODE_TAIL = re.compile(r"[A-Z0-9][A-Za-z0-9]{0,7}|[a-z]+[0-9][\w.]*|[0-9]+[a-z]{1,2}[0-9]\w*")
+_CODE = re.compile(r"[a-z]+[0-9]\w*(?:-[a-z]+)*-[0-9]\w*|[A-Z]{2,}-[0-9]{3}\w*(?:-[A-Z0-9]+)+")
+"""An instance type or an order code, whose hyphens join words of any shape."""
 _GENERATION = re.compile(r" ?(?:Gen ?)?[3-7](?![0-9])")
 _EDITION = re.compile(r"(?: [A-Z][\w-]+){1,3}? Edition\b|-Q\b")
 _LONE_NUMBER = re.compile(r"[0-9]{3,4}(?:[A-Z]{0,3}|s)")
@@ -147,6 +149,10 @@ class Runs:
         if edition := _EDITION.match(self.text, self.words[end - 1].end):
             end += sum(word.end <= edition.end() for word in self.words[end : end + MOST_WORDS])
         start = self.words[first].start
+        if code := _CODE.match(self.text, start):
+            end = max(
+                end, first + sum(word.end <= code.end() for word in self.words[first : first + MOST_WORDS])
+            )
         spelt = {stop: self.text[start : self.words[stop - 1].end] for stop in range(end + 1, last + 1)}
         return max(
             [

@@ -25,7 +25,9 @@ _SHORT_NAME = re.compile(r"\b(?:L4|X[248])\b(?! ?[Cc]ache)|\b[LX][1-4](?= (?:GPU
 _TIMES = re.compile(r"[0-9]+x")
 _STEM = re.compile(r"[A-Za-z]*")
 _MODEL = re.compile(r"[A-Za-z][A-Za-z_.]*[0-9][A-Za-z0-9_.]*\+?")
-_NUMBER = re.compile(r"[1-9][0-9]{0,4}[A-Za-z]{0,3}|[vV][0-9]{1,2}[a-z]?|II|III|IV|VII")
+_NUMBER = re.compile(
+    r"[1-9][0-9]{0,4}[A-Za-z]{0,3}\+?|[1-9][0-9]{2}[A-Z][0-9]|[vV][0-9]{1,2}[a-z]?|II|III|IV|VII"
+)
 _NO_NUMBER = re.compile(r"[0-9]+(?:th|nd|rd|st|nm|mm|x|U|k|K|ms|us|ns)")
 _LEVEL = r"L[0-3]|Q[1-4]|H[12]"
 _LANES = r"[xX](?:[1248]|16|86|64)|x[0-9]+|x86_64"
@@ -92,7 +94,7 @@ class Shapes:
         if _MODEL.fullmatch(word):
             return "other" if _NO_MODEL.fullmatch(word) or self._ran_together(word) else "model"
         if (
-            word.islower()
+            word == word.lower()
             or not word.rstrip("+").isalpha()
             or self.lexicon.units.at(f"{word}/s", 0)
             or self.lexicon.units.at(word, 0)

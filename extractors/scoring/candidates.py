@@ -50,7 +50,13 @@ _RING_OF_PLACE = {
 }
 _IN_TURN = ("a topic in", "named in", "a rival in")
 """Of the names with such a sign, the latest that fits the figure is the likeliest."""
-_WITHIN_CELL = ("within its name", "right before it", "right after it", "before its bracket")
+_WITHIN_CELL = (
+    "in its label, beside a key",
+    "within its name",
+    "right before it",
+    "right after it",
+    "before its bracket",
+)
 _OWNING = (
     "its owner",
     "its possessor",
@@ -60,6 +66,7 @@ _OWNING = (
     "within its name",
 )
 _OWNS = ("its owner", "its possessor", "paired with it", "within its name")
+_SHOWING = {"numbered", "with its maker", "with a noun", "often"}
 _OF_TABLES = {"a table of machines", "a table of virtual machines", "its machine has one accelerator"}
 
 
@@ -97,7 +104,6 @@ class Candidates:
             signs[way].add(self._sign(lead.sign, ring, is_latest))
         mentions = {way: lead.mention for lead, way in reversed(ways) if not way.route}
         owners = {way.product for lead, way in ways if lead.sign in _OWNS and way.product in fitting}
-        has_chip = any(product.kind == "chip" for product in fitting)
         has_near_chip = any(
             w.product in fitting
             and w.product.kind == "chip"
@@ -108,12 +114,15 @@ class Candidates:
         has_system = any(way.product.kind != "chip" and not way.route for way in signs)
         is_alone = len({(way.product.base or way.product) for way in signs}) == 1
         for (product, route), own in signs.items():
+            if far := {sign for sign in own if sign.startswith("beyond")}:
+                own -= far
+                own.add("named further out too" if own else min(far))
             own.update(["the only name"] * is_alone)
             own |= {
                 *self._fit(product, has_near_chip),
                 *filter(None, [route, self._maker(product) if ring else ""]),
             }
-            if has_chip and product.kind == "family" and "its key" not in own:
+            if has_near_chip and product.kind == "family" and "its key" not in own:
                 own.add("a family beside a chip")
             if route == "named after a chip" and not has_system:
                 own.add("named after a chip, where no system is named")
@@ -136,8 +145,12 @@ class Candidates:
         if self.kind == OF_A_SYSTEM:
             every = [lead for lead in every if lead.sign != "a chip named in its table"]
         keys = [lead for lead in every if lead.sign == "its key"]
-        if not keys or "a cell of prose" in self.context.signs:
+        if not keys:
             return every
+        if "a cell of prose" in self.context.signs:
+            return [
+                lead for lead in every if self.level == "accelerator" or lead.sign != "the chip of its line"
+            ]
         if (
             self.kind == OF_A_SYSTEM
             or of(keys[0].mention).kind != "system"
@@ -147,9 +160,13 @@ class Candidates:
         if inner := [lead for lead in every if lead.sign in _WITHIN_CELL and self._is_held(lead.mention)]:
             return inner
         chips = [lead for lead in every if lead.sign == "the chip of its line"]
+        if inner_chip(of(keys[0].mention), self.products):
+            chips = [lead for lead in chips if of(lead.mention).kind != "family"]
         runs_down = "products run down" in self.context.signs
         if self.level or (self.kind == OF_A_CHIP and runs_down):
-            return [Lead(chip.mention, "its key") for chip in chips] or (every if self.level else keys)
+            return [Lead(chip.mention, "its key") for chip in chips] or (
+                keys if not self.level or inner_chip(of(keys[0].mention), self.products) else every
+            )
         return [*keys, *chips] if runs_down else keys
 
     def _is_held(self, mention: Mention) -> bool:
@@ -166,7 +183,12 @@ class Candidates:
             return
         if not (self.kind == OF_A_SYSTEM and lead.mention.counted and product.kind != "system"):
             yield _Way(product)
-        if lead.sign != "its key" and product.base and self.level in ("", "total"):
+        if (
+            lead.sign != "its key"
+            and product.base
+            and self.level in ("", "total")
+            and lead.mention.noun != "group_noun"
+        ):
             yield _Way(product.base, "the name before a noun")
         is_open = not self.level and lead.sign != "its key" and "a cell of its own" not in self.context.signs
         may_be_chips = self.level == "accelerator" or (
@@ -188,7 +210,8 @@ class Candidates:
             yield _Way(whole)
             return
         is_chip = product.kind != "system" and ("unsorted" not in product.traits or lead.mention.counted)
-        if not is_chip or not (is_stated or self.kind == OF_A_SYSTEM):
+        is_site = product.kind == "system" and "numbered" not in product.traits
+        if not ((is_chip and (is_stated or self.kind == OF_A_SYSTEM)) or (is_site and is_stated)):
             yield _Way(product)
         yield _Way(whole, "named after a chip" if is_chip else "named after another")
 
@@ -219,7 +242,10 @@ class Candidates:
         """Whether it is a product at all, and one of a kind that has such a figure."""
         count, scope = self.context.count, self.scope
         kind = "name" if "unsorted" in product.traits and not product.base else product.kind
-        yield from (f"{trait} name" for trait in product.traits - {"unsorted"})
+        yield from (f"{trait} name" for trait in product.traits & {"plain", "doubtful", "titled"})
+        # However many things show that a name is a product's, they say nothing of whose a figure is.
+        yield from ["a known name"] * (len(product.traits & _SHOWING) > 1 or "listed" in product.traits)
+        yield from ["a model's name"] * bool(product.traits & {"numbered", "listed"})
         yield f"a {kind}"
         yield f"{self.kind}: {kind}"
         if (

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ...facts.claim import Stance
+from ..context import NEAR
 from ..measures.hosts import is_systems_own
 from ..measures.meanings import Meaning
 from ..measures.stances import stance_of
@@ -65,15 +66,18 @@ def choose(meaning: Meaning, candidates: Sequence[Candidate], weights: Mapping[s
             (share for share, each in zip(likely, ranked, strict=False) if each.product not in products),
             default=0,
         ),
-        tuple(each | _implied(meaning, ranked[0].product) for each in meaning.qualifiers),
+        tuple(each | _implied(meaning, ranked[0]) for each in meaning.qualifiers),
         stance_of(meaning.context),
     )
 
 
-def _implied(meaning: Meaning, product: Product) -> dict[str, str]:
+def _implied(meaning: Meaning, best: Candidate) -> dict[str, str]:
     """The qualifiers that follow from whose figure it is."""
-    scope, stated = meaning.scope, meaning.qualifiers[0]
+    product, scope, stated = best.product, meaning.scope, meaning.qualifiers[0]
     if product.kind != "system":
+        if _is_one_of_its_own(meaning, best):
+            is_stacked = any("HBM" in layer.text for layer in meaning.context.near(*NEAR))
+            return {"per": "memory_stack" if is_stacked else "accelerator"}
         is_shaders = (
             meaning.measure == "count of core" and int(meaning.context.figure.number.value) in SHADER_COUNTS
         )
@@ -81,6 +85,14 @@ def _implied(meaning: Meaning, product: Product) -> dict[str, str]:
     if scope and scope.level == "accelerator" and scope.source != "around" and "per" not in stated:
         return {"per": "accelerator"}
     return {"of": "host"} if is_systems_own(meaning.context, meaning.metric, meaning.sign) else {}
+
+
+def _is_one_of_its_own(meaning: Meaning, best: Candidate) -> bool:
+    """On a card's own sheet, "4 x 16 GB" gives each part's memory and not the card's."""
+    signs = meaning.context.signs
+    is_sheets = bool(best.signs & {"its key", "in the title"}) and "a table of machines" not in signs
+    is_open = meaning.metric.startswith("memory_") and "per" not in meaning.qualifiers[0]
+    return "multiplied" in signs and is_open and is_sheets and meaning.context.figure.passage.cell is not None
 
 
 def reconsidered(choices: Sequence[Choice], weights: Mapping[str, float]) -> list[Choice]:

@@ -9,7 +9,7 @@ LEAST = 0.5
 MARGIN = "its product's margin"
 """The one sign with a size: the log odds of the chosen product among the candidates."""
 WIDEST_MARGIN = 5.0
-CLEAR = 0.75
+CLEAR = 0.6
 """Below this share among the candidates, confidence falls in proportion, whatever else speaks for it."""
 CLEAR_LEAD = 0.6
 """The same for how far it is ahead of the next product, as a part of its own share."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from ...facts.vocabulary import Vocabulary
 from ..context import NEAR, OWN, Context, Count
-from ..lexicon import squeezed
+from ..lexicon import QUALIFIERS, squeezed
 from ..measures.meanings import LINK_METRICS
 from ..products.grouping import Product
 from .choices import LIKELY, Choice
@@ -17,7 +17,19 @@ from .weights import expected, total
 MANY = 3
 """Values for one fact, or kinds of figure for one product."""
 
+FASTEST_LANE = 224
+"""In Gb/s."""
+
 _HOST = re.compile(r"(?i)CPU|host|system|main|DIMM|(?<![GP])DDR|\bRAM\b")
+CLEAR = 0.8
+SLIGHT = -0.35
+"""A sign that is expected to weigh less than this speaks against a reading."""
+
+_SPELT_OUT = {
+    *(f"{verb} by its {words}" for verb in ("named", "hinted") for words in ("label", "own words")),
+    *("named by its form", "named by its noun", "named by its unit"),
+}
+_NAMING = {"its key", "the only name", "before, acting", "its owner", "its possessor", "paired with it"}
 _OF_SUBJECT = {
     *("its key", "the chip of its line", "in its label", "within its name", "its possessor", "its owner"),
     *("before, acting", "in its heading", "in the title", "by way of its system", "a family"),
@@ -28,7 +40,20 @@ _OF_SUBJECT = {
 def with_signs(choices: Sequence[Choice], vocabulary: Vocabulary) -> list[Choice]:
     signed = [replace(choice, signs=frozenset(_own_signs(choice, vocabulary))) for choice in choices]
     company = _Company(signed, vocabulary)
-    return [replace(choice, signs=choice.signs | frozenset(company.signs(choice))) for choice in signed]
+    return [_judged(choice, choice.signs | frozenset(company.signs(choice))) for choice in signed]
+
+
+def _judged(choice: Choice, signs: frozenset[str]) -> Choice:
+    """A reading whose product and metric are both spelt out, and which nothing speaks against, is seldom wrong."""
+    is_named = (
+        choice.meaning.sign in _SPELT_OUT
+        and choice.share > CLEAR
+        and bool(choice.candidates[0].signs & _NAMING)
+    )
+    is_plain = is_named and all(
+        expected().claim.get(sign, 0) > SLIGHT or sign == "a figure" for sign in signs
+    )
+    return replace(choice, signs=signs | {"plainly stated"} if is_plain else signs)
 
 
 def _own_signs(choice: Choice, vocabulary: Vocabulary) -> Iterator[str]:
@@ -56,8 +81,12 @@ def _own_signs(choice: Choice, vocabulary: Vocabulary) -> Iterator[str]:
 def _beside_the_point(choice: Choice) -> Iterator[Iterable[str]]:
     """Signs of a mistake that this reading cannot be."""
     signs = choice.meaning.context.signs
-    if choice.qualifiers[0].get("of") in ("host", "cpu", "cpu_core"):
+    if choice.qualifiers[0].get("of") in ("host", "cpu", "cpu_core") or choice.meaning.metric.startswith(
+        "storage_"
+    ):
         yield (sign for sign in signs if "host" in sign or sign == "beside a processor")
+    if choice.qualifiers[0].get("of") in ("accelerator", "node"):
+        yield ["among a host's figures"]
     if choice.meaning.metric in LINK_METRICS:
         yield (sign for sign in signs if sign.endswith(": scaling"))
     if choice.meaning.metric.startswith("storage_"):
@@ -75,6 +104,10 @@ def _of_qualifiers(choice: Choice) -> dict[str, bool]:
         "a bound": number.hedge in ("at_least", "at_most"),
         "approximate": number.hedge == "approximate",
         "a range": number.low is not None,
+        "a lane's rate": metric == "scale_up_bandwidth"
+        and number.unit == "Gb/s"
+        and "per" not in qualifiers
+        and float(number.value) <= FASTEST_LANE,
         "in bits": (number.unit or "").endswith("b/s"),
         "taken for the host's": qualifiers.get("of") == "host"
         and not _HOST.search(" ".join(layer.text for layer in context.near(*NEAR))),
@@ -83,10 +116,22 @@ def _of_qualifiers(choice: Choice) -> dict[str, bool]:
         "no format": metric == "compute" and "format" not in qualifiers,
         "no level": metric == "cache_capacity" and "of" not in qualifiers,
         "no kind of clock": metric == "clock" and "of" not in qualifiers,
-        "sparsity left open": metric == "compute" and not qualifiers and context.position[1] > 1,
+        "sparsity left open": metric == "compute"
+        and "sparsity" not in qualifiers
+        and _is_second_rate(context),
         "says bandwidth": context.has("bandwidth_word", *NEAR, "lead"),
         "quoted as old": choice.stance in ("old", "wrong"),
     }
+
+
+def _is_second_rate(context: Context) -> bool:
+    """The 624 of "312/624", where no words tell the two apart."""
+    is_told = any(len(layer.values(key)) > 1 for layer in context.near(*NEAR) for key in QUALIFIERS)
+    return (
+        context.position == (1, 2)
+        and not is_told
+        and not any(term.is_of(*QUALIFIERS) for term in context.own("after").terms)
+    )
 
 
 def _count_signs(choice: Choice, count: Count) -> Iterator[str]:
@@ -114,7 +159,7 @@ def _labels_parts(context: Context) -> bool:
     labels = list(context.near("label"))
     if any({"accelerator", "cpu", "node"}.intersection(layer.values("part")) for layer in labels):
         return True
-    is_other = any(term.is_of("metric", "part") for layer in labels for term in layer.terms)
+    is_other = any(term.is_of("metric", "weak", "part") for layer in labels for term in layer.terms)
     return not is_other and not context.signs & {"an unknown word in its label", "unknown words in its label"}
 
 

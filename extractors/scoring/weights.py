@@ -33,7 +33,8 @@ def expected() -> Weights:
 @cache
 def fitted() -> Weights:
     data = json.loads((FOLDER / "weights.json").read_text(encoding="utf-8"))
-    return Weights(data["subject"], data["claim"], expected().reasons)
+    start = expected()
+    return Weights({**start.subject, **data["subject"]}, {**start.claim, **data["claim"]}, start.reasons)
 
 
 def total(signs: Iterable[str], weights: Mapping[str, float]) -> float:

@@ -192,5 +192,8 @@ def _part(noun: Term, text: str, lexicon: Lexicon) -> str:
         (term for term in lexicon.terms(text) if term.start > noun.start and term.values("part")), None
     )
     if owner and text.startswith("-") and not _STOP.search(text, 0, owner.start):
-        return {"accelerator": "shader_core", "cpu": "cpu_core"}.get(owner.values("part")[0], "core")
+        return {
+            "accelerator": "shader_core" if "GPU" in text[owner.start : owner.end] else "core",
+            "cpu": "cpu_core",
+        }.get(owner.values("part")[0], "core")
     return "core"

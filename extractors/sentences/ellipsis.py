@@ -17,6 +17,7 @@ _OPENS = re.compile(
     rf"(?:\b(?:has|had|does|to|against|versus|vs\.?|and|or|instead of|just|only)|[,(]|{BLANK}(?:['’]s)?) ~?\Z"
 )
 _CLOSES = re.compile(rf"[.,;)](?![0-9])|\Z| (?:for|on|in) (?:[a-z]+ ){{0,2}}{BLANK}")
+_EACH = re.compile(r" \(|[:,] ")
 _QUALIFIED = re.compile(r" \(?(?:(?:at|in|for|of|when) )?")
 
 
@@ -67,6 +68,14 @@ def _from_earlier(
     if WAS.search(text, earlier[-1].number.end, number.start) and text.startswith(")", number.end):
         unit = earlier[-1].number.unit
         return replace(phrase, number=number.in_unit(unit)) if _is_near(earlier[-1], phrase) else phrase
+    last = earlier[-1]
+    if (
+        last.count
+        and last.count.part
+        and _EACH.fullmatch(text, last.end, number.start)
+        and text.startswith(" per ", number.end)
+    ):
+        return replace(phrase, count=last.count._replace(named=None, end=number.end))
     is_alone = _OPENS.search(text[max(0, number.start - 16) : number.start]) and _CLOSES.match(
         text, number.end
     )

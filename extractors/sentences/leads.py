@@ -15,7 +15,7 @@ MOST_NAMES = 6
 
 _POSSESSIVE = re.compile(r"(?:['’]s?|, whose)(?: [\w-]+){0,3} ~?")
 _ADJACENT = re.compile(r"[ :,]{0,2}(?:[-–—=] )?\(?(?:up to |at |with |an? )?~?")
-_CLAUSE = re.compile(r",? (?:which|that|each|whose|with|having|an?)\b[^;]*")
+_CLAUSE = re.compile(r",? (?:which|that|each|whose|with|having|(?:is |was )?an?)\b[^;]*")
 _OWNED = re.compile(r"(?:[\w/-]+ ){0,5}?(?:on|for|in|of|from|per|across) (?:[a-z-]+ ){0,3}")
 _AND_MORE = re.compile(r"(?:[\w/-]+ ){0,3}and [\w./ ]{1,24}? (?:on|for|in|of) (?:[a-z-]+ ){0,3}")
 _FRONTED = re.compile(r"(?:With|At|Featuring|Offering|Boasting|Packing|Delivering|Powered|Built|Equipped)\b")

@@ -21,6 +21,7 @@ _COUNTING = re.compile(r"(?i)\b(?:[0-9]+|two|four|six|eight|dual|quad|multi)-\Z"
 _DESCRIBES_NODE = re.compile(r"(?P<word>[A-Za-z][\w-]+)[\"”']? (?:(?i:gpu|compute) )?\Z")
 _TO_SUBJECT = re.compile(r"\s*(?:\([^()]*\)\s*)?(?::|$)")
 _EACH_LATER = re.compile(r"(?i)(?: \([^()]*\))?(?:[,:]? ?\(?(?:that |which |are )?each\b| ?[x×] \Z)")
+_RESTATED = re.compile(r"[(:,] ?(?:[0-9][0-9.,]*|one|two|four|six|eight) (?:per|each)\b.*", re.DOTALL)
 _APIECE = re.compile(r"(?i)\b(?:each|apiece|ea)\W*$")
 _NO_DESCRIPTION = (
     "determiner",
@@ -73,7 +74,7 @@ def _noun_at(text: str, start: int, source: Source, lexicon: Lexicon) -> tuple[S
 
 def _part_named(noun: Term, words: str, source: Source) -> str | None:
     is_processor = source != "own" and re.search(r"(?i)(?<!host )processor$", words)
-    is_named_die = BLANK in words and "compute_die" in noun.values("part")
+    is_named_die = BLANK in words and words[noun.start :].lower() in ("die", "gpu die")
     if noun.is_cue("chip_noun") or is_processor or is_named_die:
         return "accelerator"
     return next(iter(noun.values("part")), "" if noun.is_cue(*SYSTEM_NOUNS) else None)
@@ -151,7 +152,7 @@ def scope_in_sentence(
     bracket = re.fullmatch(r"[^(]*\((?:whole |entire |full )?(\w+)\)\W*", after)
     if (
         own := (bracket and noun_scope(bracket[1], lexicon, "own"))
-        or stated_scope(after, lexicon)
+        or stated_scope(_RESTATED.sub("", after), lexicon)
         or _stated_before(text, phrase, lexicon)
     ):
         return own

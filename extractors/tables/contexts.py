@@ -27,6 +27,7 @@ _BARE_ENOUGH = re.compile(
 )
 _TOTAL = re.compile(r"(?i)(?:(?:grand |sub-?)?totals?|sum):?")
 """Such a line adds up the table's products, and is not one of them."""
+_RATIO = re.compile(r"(?i)\b(?:ratio|speed-?up|vs|versus)\b")
 _FRACTION = re.compile(r"(?<![0-9])[1-9] ?/ ?[1-9][0-9]?(?![0-9])")
 
 
@@ -44,13 +45,17 @@ class TableFigures:
         entries = [entry for number, line in lines for entry in self._line(number, line)]
         chips = [" ".join(mention.name for mention in each) for each in self.table.chips]
         found = (
-            with_line_scopes(entries, chips) if self.table.is_of_machines else [each for _, each in entries]
+            with_line_scopes(entries, chips, self.lexicon.vocabulary)
+            if self.table.is_of_machines
+            else [each for _, each in entries]
         )
         return [*found, *self._in_labels()]
 
     def _line(self, number: int, line: Line) -> Iterator[Entry]:
         seen: set[object] = set()
         lent = self._lent_unit(number, line)
+        if any(_RATIO.search(head.text) for head in line.heads if len(head.text) < LONGEST_VALUE):
+            return
         for index, cell in enumerate(line.cells):
             names = self.table.names_at(index)
             is_aside = self.value_index not in (None, index)
@@ -98,7 +103,9 @@ class TableFigures:
         layers = (*(Layer.of(role, text, lexicon) for role, text in texts), *lent, *self.outer.layers)
         stated = filter(None, (stated_scope(each.plain, lexicon) for each in (*labels, *sections)))
         scopes = sorted(stated, key=lambda scope: scope.level == "total")
-        if line is not self.table.key and not line.head.values("part"):
+        if line is not self.table.key and (
+            not line.parts or (line.head.has("group_noun") and not line.parts & {"tray", "superchip"})
+        ):
             scopes += filter(None, [noun_scope(line.head.text, lexicon, "subject")])
         if scopes and scopes[0].level == "total" and self.has_nodes_beside:
             scopes[0] = scopes[0]._replace(what=WHOLE)

@@ -17,11 +17,15 @@ def doubts_of(
 ) -> Iterator[frozenset[str]]:
     """For each cell of the key. `printed` are its names before they were told apart."""
     uses = Counter(each.name for own in names for each in own)
+    stems = {cell.mentions[0].words[0].text for cell in key.cells if cell.mentions}
+    named = sum(bool(cell.mentions) for cell in key.cells)
     holdings = [line for line in lines if line.is_of_chips and line.counts]
     for index, (cell, own) in enumerate(zip(key.cells, names, strict=True)):
         name = own[0].name if own else ""
         holds_chips = any(re.match("[1-9]", line.cells[index].text) for line in holdings)
         is_shaped = bool(cell.mentions) or is_variant(cell.text, key.lexicon) or is_number_name(cell)
+        is_shaped = is_shaped or name.partition(" ")[0] in stems
+        is_shaped = is_shaped or (key.is_of_names and 2 * named >= len(key.cells))
         flags = {
             "its name is joined from several cells": printed[index] != own,
             "its key has a bracket": "(" in cell.text,

@@ -40,7 +40,19 @@ class Keyed:
         """What the table shows of its products' kind."""
         if self.key and self.key.is_of_chips and not self.key.is_header:
             return "chip column"
+        if not self.is_of_machines and any(line.is_of_inference for line in self.lines[:SAMPLE]):
+            return "rated for inference"
         return "machine column" if self.is_of_machines else "processor column" * self.is_of_processors
+
+    def kind_at(self, index: int) -> str:
+        """A chip's column may stand beside its system's, with a count of one."""
+        counts = (line.cells[index].text for line in self.lines[:SAMPLE] if line.is_of_chips and line.counts)
+        is_one = (
+            self.grid.across
+            and next(counts, "") == "1"
+            and not any(line.is_virtual for line in self.lines[:SAMPLE])
+        )
+        return "machine of one" if is_one and self.kind == "machine column" else self.kind
 
     def names_at(self, index: int) -> Names:
         return self.names[index] if self.names else ()
@@ -73,7 +85,7 @@ def _keyed(grid: Grid, setting: Setting, texts: Texts) -> Keyed:
     owner = next(
         (each for heading in setting.headings for each in heading.mentions), next(iter(texts.title), None)
     )
-    is_headed = not key.is_header or 2 * sum(bool(cell.mentions) for cell in key.sample) > len(key.sample)
+    is_headed = not key.is_header or 2 * sum(bool(cell.mentions) for cell in key.sample) >= len(key.sample)
     names = [names_in(cell, is_headed and _may_be_name(cell, key), owner, texts.shapes) for cell in key.cells]
     distinct = told_apart(names, key, lines, table.chip_line, texts.shapes)
     is_rivalled = any(
@@ -177,7 +189,11 @@ def _is_no_key(line: Line) -> bool:
     is_other_part = line.parts - {"accelerator", "node", "instance", "cpu"} or (
         line.parts == {"cpu"} and not line.is_of_names
     )
-    return line.head.has("no_key", "commentary", "describing") or line.measures or bool(is_other_part)
+    return (
+        line.head.has("no_key", "commentary", "describing")
+        or (line.measures and not line.is_all_names)
+        or bool(is_other_part)
+    )
 
 
 def _chips_in(cell: Named) -> tuple[Mention, ...]:

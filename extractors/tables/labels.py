@@ -62,8 +62,9 @@ def labelled(context: Context, lexicon: Lexicon) -> Context | None:
     )
     if number.times or is_second:
         return _counted(context, labels, True, lexicon)
-    if _units(context.own("after").text, lexicon):
-        return None
+    if own := _units(context.own("after").text, lexicon):
+        is_its = re.fullmatch(r" ?[(\[][\w/]+[)\]]", context.own("after").text)
+        return _with_unit(context, own[0], "its label gives its unit") if is_its else None
     if unit := next(filter(None, (_unit_in(layer, context, lexicon) for layer in labels)), None):
         is_shared_count = labels[0].role == "share" and not _units(labels[0].text, lexicon)
         counted = _counted(context, labels[:1], False, lexicon) if is_shared_count else None
@@ -145,7 +146,7 @@ def _asked(layer: Layer, is_factor: bool, lexicon: Lexicon) -> Count | None:
     if not _asks_only(text, noun, is_factor, lexicon):
         return None
     owners = {value for term in nouns for value in term.values("part")}
-    if part == "core" and owners & {"cpu", "accelerator"}:
+    if part == "core" and ("cpu" in owners or "GPU" in text.upper()):
         part = "cpu_core" if "cpu" in owners else "shader_core"
     return Count(part, noun=text.replace(BLANK, ""))
 

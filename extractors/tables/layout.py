@@ -13,6 +13,8 @@ from .parts import Part, parts_of
 
 MOST_HEADER_ROWS = 3
 MOST_LABEL_COLUMNS = 4
+FEWEST_PAGES = 5
+LONGEST_CHAPTER = 20
 SAMPLE = 60
 """Rows or columns that are looked at to choose a layout."""
 
@@ -41,7 +43,7 @@ class Grid:
 
 def grids_of(texts: Texts) -> Iterator[Grid]:
     for index, block in enumerate(texts.document.blocks):
-        if isinstance(block, Table):
+        if isinstance(block, Table) and not _is_contents(block):
             rows = [tuple(texts.at[index, (cell.row, cell.column)] for cell in row) for row in block.rows]
             caption = (texts.at[index, CAPTION],) if block.caption else ()
             parts = parts_of(
@@ -54,6 +56,19 @@ def grids_of(texts: Texts) -> Iterator[Grid]:
                     for part in parts
                 ),
             )
+
+
+def _is_contents(table: Table) -> bool:
+    """Titles, each with a page number that is no lower than the one above."""
+    rows = [[cell.content.text for cell in row if cell.content.text] for row in table.rows]
+    pages = [int(row[-1]) for row in rows if len(row) > 1 and row[-1].isdecimal() and len(row[-1]) < 4]
+    is_listed = len(pages) >= max(FEWEST_PAGES, 0.7 * len(rows)) and all(len(set(row)) <= 3 for row in rows)
+    rises = sum(one <= other <= one + LONGEST_CHAPTER for one, other in pairwise(pages))
+    return (
+        is_listed
+        and rises >= 0.9 * (len(pages) - 1)
+        and not any(len(row) == 3 and row[1].isdecimal() for row in rows)
+    )
 
 
 def _is_section(row: Row) -> bool:

@@ -8,11 +8,12 @@ from functools import cached_property
 from ..context import Layer
 from ..lexicon import SYSTEM_NOUNS, Lexicon
 from ..products.texts import Named
-from .cells import LONGEST_LABEL, Row, is_label, opens_with_number, unknown_words
+from .cells import LONGEST_LABEL, Row, is_label, is_value, opens_with_number, unknown_words
 from .layout import SAMPLE, Grid
 
 _DITTO = ('"', "″", "〃", "”", "''", "ditto")
 _LIMIT = re.compile(r"(?i)(?:min(?:imum)?|typ(?:ical)?|nom(?:inal)?)\.?")
+_PER_CARD = re.compile(r"(?i)(?:per |/ ?)(?:card|board|module|package)")
 _COUNT_HEAD = re.compile(r"(?i)count|qty\.?|quantity|number|#")
 
 
@@ -66,6 +67,14 @@ class Line:
         return not self.is_header and self.head.has(*cues) and self.is_plain and not self.measures
 
     @property
+    def is_all_names(self) -> bool:
+        """Each of its cells opens with a name of its own, and gives no figure."""
+        is_named = (
+            cell.mentions and not cell.mentions[0].lead and not is_value(cell) for cell in self.sample
+        )
+        return len({cell.text for cell in self.sample}) == len(self.sample) > 2 and all(is_named)
+
+    @property
     def is_of_labels(self) -> bool:
         return 2 * sum(is_label(cell, self.lexicon) for cell in self.sample) > len(self.sample)
 
@@ -86,7 +95,8 @@ class Line:
     @cached_property
     def counts(self) -> bool:
         """Its cells count something."""
-        bare = (opens_with_number(cell) and not cell.passage.numbers[0].unit for cell in self.sample)
+        short = (cell for cell in self.sample if not re.match(r"[0-9]+x[0-9]+ \(", cell.text))
+        bare = (opens_with_number(cell) and not cell.passage.numbers[0].unit for cell in short)
         counted = (mention.counted for cell in self.sample for mention in cell.mentions)
         return (
             not self.is_header
@@ -97,13 +107,19 @@ class Line:
     @property
     def is_of_machines(self) -> bool:
         """It counts what only a machine has: accelerators, nodes or virtual processors."""
-        is_group = any(term.is_cue("group_noun") for term in self.head.terms)
+        is_group = self.head.has("group_noun") or _PER_CARD.search(self.head.text) is not None
         is_part = (
             (self.is_of_chips and self.is_plain and not self.head.text.lower().startswith("ai "))
             or (self.parts == {"node"} and self.is_plain and all(map(opens_with_number, self.sample)))
             or self.is_virtual
         )
         return self.counts and is_part and not is_group
+
+    @property
+    def is_of_inference(self) -> bool:
+        """It gives integer operations a second, which a plain processor is not rated in."""
+        units = [number.unit for cell in self.sample for number in cell.passage.numbers]
+        return "TOPS" in units or "TOPS" in self.head.text
 
     @property
     def is_virtual(self) -> bool:

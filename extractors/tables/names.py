@@ -126,6 +126,9 @@ def _is_spare(term: Term, text: str, name: Mention) -> bool:
     is_joined = {text[term.start - 1 : term.start], text[term.end : term.end + 1]} & {"-", ".", "_"}
     if name.start <= term.start < name.end or not is_whole or is_joined or term.is_cue("variant"):
         return False
+    word = text[term.start : term.end]
+    if word.isupper() and word.endswith("PU") and word != "GPU" and not name.is_numbered:  # "Edge NPU"
+        return False
     if any(kind in _MEASURING for kind, _ in term.meanings) or term.is_cue("chip_noun"):
         return True
     is_after = term.start >= name.end

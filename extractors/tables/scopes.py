@@ -4,17 +4,21 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
+from math import isclose
 
+from ...facts.vocabulary import Vocabulary
 from ..context import Context, Scope
 
 LEAST_OF_ONE, MOST_OF_ONE = 11, 300
 """The usual range of one accelerator's memory, in GB."""
 
+ROUNDING = 0.05
+
 Entry = tuple[int, Context]
 """A figure, with the index of its product's row or column."""
 
 
-def with_line_scopes(entries: Sequence[Entry], chips: Sequence[str]) -> list[Context]:
+def with_line_scopes(entries: Sequence[Entry], chips: Sequence[str], vocabulary: Vocabulary) -> list[Context]:
     """A total grows with its count. Most rows decide, so that one odd cell stays odd."""
     counts: dict[int, int] = {}
     lines: dict[tuple[int, ...], dict[int, Fraction]] = defaultdict(dict)
@@ -22,10 +26,19 @@ def with_line_scopes(entries: Sequence[Entry], chips: Sequence[str]) -> list[Con
         if _counts_accelerators(context):
             counts.setdefault(index, int(context.figure.number.value))
         elif context.figure.number.unit and "multiplied" not in context.signs:
-            lines[context.line].setdefault(index, Fraction(context.figure.number.value))
-    sizes = {context.line for _, context in entries if context.figure.number.unit in ("GB", "GiB")}
+            lines[context.line].setdefault(index, _in_giga(context, vocabulary))
+    sizes = {
+        context.line for _, context in entries if context.figure.number.unit in ("GB", "GiB", "TB", "TiB")
+    }
     scopes = {line: _scope(values, counts, chips, line in sizes) for line, values in lines.items()}
     return [_scoped(context, scopes.get(context.line), counts.get(index)) for index, context in entries]
+
+
+def _in_giga(context: Context, vocabulary: Vocabulary) -> Fraction:
+    """With a binary prefix taken for its decimal twin."""
+    number = context.figure.number
+    _, scale = vocabulary.unit_table[(number.unit or "").replace("iB", "B")]
+    return Fraction(number.value) * Fraction(scale) / 10**9
 
 
 def _counts_accelerators(context: Context) -> bool:
@@ -46,14 +59,15 @@ def _scope(
     for index in (index for index in values if index in counts):
         chip = chips[index] if index < len(chips) else ""
         if (other := last.get(chip)) is not None and counts[other] != counts[index]:
-            votes += values[index] * counts[other] == values[other] * counts[index]
+            votes += isclose(values[index] * counts[other], values[other] * counts[index], rel_tol=ROUNDING)
             votes -= values[index] == values[other]
         last[chip] = index
     if not votes:  # 80 GB cannot be the total of eight accelerators and of one; 640 GB is hardly one's.
         several = [(values[index], counts[index]) for index in values if counts.get(index, 1) > 1]
         votes = (
             sum(
-                (value > MOST_OF_ONE and value % count == 0) - (value < LEAST_OF_ONE * count)
+                (value > MOST_OF_ONE and (value % count == 0 or value > 2 * MOST_OF_ONE))
+                - (value < LEAST_OF_ONE * count)
                 for value, count in several
             )
             * is_memory
