@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from math import isclose
 
 from ...facts.vocabulary import Vocabulary
 from ..context import NEAR, OWN, Context, Count
@@ -127,8 +128,10 @@ def _of_qualifiers(choice: Choice) -> dict[str, bool]:
 def _is_second_rate(context: Context) -> bool:
     """The 624 of "312/624", where no words tell the two apart."""
     is_told = any(len(layer.values(key)) > 1 for layer in context.near(*NEAR) for key in QUALIFIERS)
+    halves = (2 * float(each.value) for each in context.figure.passage.numbers if not each.fault)
     return (
         context.position == (1, 2)
+        and any(isclose(each, float(context.figure.number.value), rel_tol=0.02) for each in halves)
         and not is_told
         and not any(term.is_of(*QUALIFIERS) for term in context.own("after").terms)
     )

@@ -1,0 +1,130 @@
+"""From the names around a figure to the products that they can stand for."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from ..context import WHOLE, Lead, Scope
+from ..measures.meanings import Meaning
+from ..products.grouping import Product, Products
+from ..products.mentions import Mention
+from ..products.subjects import inner_chip
+from .sizes import OF_A_CHIP, OF_A_SYSTEM, class_of, size_of
+
+KEY, LINES_CHIP = "its key", "the chip of its line"
+AFTER_A_CHIP, BEFORE_A_NOUN = "named after a chip", "the name before a noun"
+
+_WITHIN_CELL = (
+    *(
+        "in its label, beside a key",
+        "within its name",
+        "right before it",
+        "right after it",
+        "before its bracket",
+    ),
+)
+
+
+class Way(NamedTuple):
+    """A product, and how a name reaches it where that is not its own name."""
+
+    product: Product
+    route: str = ""
+
+
+class Ways:
+    def __init__(self, meaning: Meaning, products: Products, chips: Mapping[Product, Product]) -> None:
+        """`chips` tells what each system is known to hold."""
+        self.context, self.products, self.chips = meaning.context, products, chips
+        self.scope, self.kind = meaning.scope, class_of(meaning)
+        self.size = size_of(meaning, products.lexicon.vocabulary)
+        self.level = self.scope.level if self.scope else ""
+
+    def found(self) -> list[tuple[Lead, Way]]:
+        return [(lead, way) for lead in self._leads() for way in self._ways(lead)]
+
+    def may_own(self, way: Way) -> bool:
+        """Whether a product of its kind has such figures."""
+        product = way.product
+        if product.kind not in ("chip", "system") or way.route in (AFTER_A_CHIP, BEFORE_A_NOUN):
+            return False
+        if self.level == "accelerator" or self.kind == OF_A_CHIP:
+            return product.kind == "chip"
+        return product.kind == "system" or not self.is_systems or "unsorted" in product.traits
+
+    @property
+    def is_systems(self) -> bool:
+        return self.kind == OF_A_SYSTEM or self.size == "too large for a chip" or self.level == "noun"
+
+    def _leads(self) -> Sequence[Lead]:
+        """A table settles whose most of its figures are: its key's, or the chip's that the key holds."""
+        every = [
+            lead
+            for lead in self.context.leads
+            if self.kind != OF_A_SYSTEM or lead.sign != "a chip named in its table"
+        ]
+        keys = [lead for lead in every if lead.sign == KEY]
+        if not keys:
+            return every
+        if "a cell of prose" in self.context.signs:
+            return [lead for lead in every if self.level == "accelerator" or lead.sign != LINES_CHIP]
+        key = self.products.of(keys[0].mention)
+        if key.kind != "system" or self.kind == OF_A_SYSTEM or self.level not in ("", "accelerator"):
+            return keys
+        inner = [lead for lead in every if lead.sign in _WITHIN_CELL and self._is_held(lead.mention)]
+        return inner or self._in_machines_line(key, keys, every)
+
+    def _in_machines_line(self, key: Product, keys: Sequence[Lead], every: Sequence[Lead]) -> Sequence[Lead]:
+        own = inner_chip(key, self.products)
+        chips = [lead for lead in every if lead.sign == LINES_CHIP]
+        chips = [lead for lead in chips if not own or self.products.of(lead.mention).kind != "family"]
+        runs_down = "products run down" in self.context.signs
+        if self.level or (self.kind == OF_A_CHIP and runs_down):
+            return [Lead(chip.mention, KEY) for chip in chips] or (every if self.level and not own else keys)
+        return [*keys, *chips] if runs_down else keys
+
+    def _is_held(self, mention: Mention) -> bool:
+        """A chip in a machine's cell, and not the architecture that describes the machine's own."""
+        return self.products.of(mention).kind == "chip" and (mention.is_numbered or mention.counted)
+
+    def _ways(self, lead: Lead) -> Iterator[Way]:
+        product = self.products.of(lead.mention)
+        if lead.sign == "within its name" and lead.mention.counted:
+            yield Way(self.products.named(lead.mention))
+        elif self.scope and self.level == "noun":
+            yield from self._by_noun(lead, product, self.scope)
+        elif self.scope and self.scope.what == WHOLE and lead.sign != KEY:
+            yield Way(product.base or product)
+        else:
+            yield from self._by_name(lead, product)
+
+    def _by_name(self, lead: Lead, product: Product) -> Iterator[Way]:
+        if not (self.kind == OF_A_SYSTEM and lead.mention.counted and product.kind != "system"):
+            yield Way(product)
+        is_machine = lead.sign != KEY and lead.mention.noun != "group_noun"
+        if is_machine and product.base and self.level in ("", "total"):
+            yield Way(product.base, BEFORE_A_NOUN)
+        is_open = not self.level and lead.sign != KEY and "a cell of its own" not in self.context.signs
+        may_be_chips = self.level == "accelerator" or (
+            is_open and self.size != "large" and self.kind != OF_A_SYSTEM
+        )
+        chip = (
+            self.chips.get(product) or inner_chip(product, self.products)
+            if product.kind == "system"
+            else None
+        )
+        if chip and may_be_chips:
+            yield Way(chip, "by way of its system" if self.level else "the chip of a system")
+
+    def _by_noun(self, lead: Lead, product: Product, scope: Scope) -> Iterator[Way]:
+        """A figure for "each node" is the product's if that is a node, or else a node's named after it."""
+        is_product = product.kind in ("chip", "system", "family")
+        whole = self.products.as_noun(product, scope.what) if is_product else product
+        if lead.sign == KEY or whole == product:
+            yield Way(whole)
+            return
+        is_chip = product.kind != "system" and ("unsorted" not in product.traits or lead.mention.counted)
+        is_site = product.kind == "system" and "numbered" not in product.traits
+        is_stated = scope.source != "around"
+        if not ((is_chip and (is_stated or self.kind == OF_A_SYSTEM)) or (is_site and is_stated)):
+            yield Way(product)
+        yield Way(whole, AFTER_A_CHIP if is_chip else "named after another")
