@@ -125,8 +125,9 @@ class Candidates:
         """Whether it is a product at all, and one of a kind that has such a figure."""
         count, traits = self.context.count, product.traits
         kind = "name" if "unsorted" in traits and not product.base else product.kind
-        yield from (f"{trait} name" for trait in traits & {"plain", "doubtful", "titled"})
-        # However many things show that a name is a product's, they say nothing of whose a figure is.
+        yield from (
+            f"{trait} name" for trait in traits & {"plain", "doubtful", "titled", "listed", "with its maker"}
+        )
         yield from ["a known name"] * (len(traits & _SHOWING) > 1 or "listed" in traits)
         yield from ["a model's name"] * bool(traits & {"numbered", "listed"})
         yield from (f"a {kind}", f"{self.ways.kind}: {kind}", *self._for_scope(product, kind))

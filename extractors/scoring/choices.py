@@ -10,7 +10,7 @@ from ..measures.hosts import is_systems_own
 from ..measures.meanings import Meaning
 from ..measures.stances import stance_of
 from ..products.grouping import Product, Products
-from .candidates import BEYOND, Candidate
+from .candidates import Candidate
 from .weights import shares, total
 
 NOBODY = "none of them"
@@ -48,9 +48,6 @@ class Choice:
 
 def choose(meaning: Meaning, candidates: Sequence[Candidate], weights: Mapping[str, float]) -> Choice:
     scored = sorted(((total(each.signs, weights), each) for each in candidates), key=lambda pair: -pair[0])
-    # Many remote names are no likelier, all together, than the best of them.
-    remote = [pair for pair in scored if any(sign.startswith(BEYOND) for sign in pair[1].signs)]
-    scored = [pair for pair in scored if not any(pair is other for other in remote[1:])]
     ranked = [each for _, each in scored]
     nobody = [] if ranked[0].signs & {"its key", "the chip of its line"} else [weights[NOBODY]]
     likely = shares([*(score for score, _ in scored), *nobody])
@@ -125,8 +122,11 @@ def _with_echoes(
     candidate: Candidate, choice: Choice, before: Product | None, stated: Mapping[object, set[object]]
 ) -> Candidate:
     places = stated.get((candidate.product, choice.meaning.metric, choice.value), set())
+    # An echo must not explain away a sentence that gives one product's figure to another.
+    is_outranked = any("before, acting" in each.signs for each in choice.candidates if each is not candidate)
     flags = {
-        "has this figure elsewhere": bool(places - {choice.meaning.context.figure.passage}),
+        "has this figure elsewhere": not is_outranked
+        and bool(places - {choice.meaning.context.figure.passage}),
         "has the figure before": candidate.product == before,
     }
     return candidate._replace(signs=candidate.signs | {sign for sign, holds in flags.items() if holds})

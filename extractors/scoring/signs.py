@@ -30,7 +30,16 @@ _SPELT_OUT = {
     *(f"{verb} by its {words}" for verb in ("named", "hinted") for words in ("label", "own words")),
     *("named by its form", "named by its noun", "named by its unit"),
 }
-_NAMING = {"its key", "the only name", "before, acting", "its owner", "its possessor", "paired with it"}
+_NAMING = {
+    "its key",
+    "its clause is about it",
+    "right after it",
+    "the only name",
+    "before, acting",
+    "its owner",
+    "its possessor",
+    "paired with it",
+}
 _OF_SUBJECT = {
     *("its key", "the chip of its line", "in its label", "within its name", "its possessor", "its owner"),
     *("before, acting", "in its heading", "in the title", "by way of its system", "a family"),
@@ -144,7 +153,11 @@ def _count_signs(choice: Choice, count: Count) -> Iterator[str]:
     is_machines_part = choice.meaning.measure in ("count of accelerator", "count of cpu")
     if is_machines_part and context.figure.label and not _labels_parts(context):
         yield "counted under another label"
-    if count.noun.startswith("-"):
+    if count.noun.startswith("-") and not best.signs & {
+        "right after it",
+        "its clause is about it",
+        "its key",
+    }:
         yield "counts as an adjective"
     if choice.value == "1":
         yield (

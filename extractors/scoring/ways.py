@@ -123,8 +123,12 @@ class Ways:
             yield Way(whole)
             return
         is_chip = product.kind != "system" and ("unsorted" not in product.traits or lead.mention.counted)
-        is_site = product.kind == "system" and "numbered" not in product.traits
-        is_stated = scope.source != "around"
-        if not ((is_chip and (is_stated or self.kind == OF_A_SYSTEM)) or (is_site and is_stated)):
+        is_sites_node = (
+            scope.source == "own"
+            and "node" in scope.what.lower()
+            and product.kind == "system"
+            and "machine" not in product.nouns
+        )
+        if not (is_chip or is_sites_node) or (scope.source == "around" and self.kind != OF_A_SYSTEM):
             yield Way(product)
         yield Way(whole, AFTER_A_CHIP if is_chip else "named after another")

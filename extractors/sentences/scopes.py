@@ -22,6 +22,7 @@ _DESCRIBES_NODE = re.compile(r"(?P<word>[A-Za-z][\w-]+)[\"”']? (?:(?i:gpu|comp
 _TO_SUBJECT = re.compile(r"\s*(?:\([^()]*\)\s*)?(?::|$)")
 _EACH_LATER = re.compile(r"(?i)(?: \([^()]*\))?(?:[,:]? ?\(?(?:that |which |are )?each\b| ?[x×] \Z)")
 _RESTATED = re.compile(r"[(:,] ?(?:[0-9][0-9.,]*|one|two|four|six|eight) (?:per|each)\b.*", re.DOTALL)
+_TOGETHER = re.compile(r"Together|Altogether|Collectively|Combined|Between them|In (?:all|total|aggregate)\b")
 _APIECE = re.compile(r"(?i)\b(?:each|apiece|ea)\W*$")
 _NO_DESCRIPTION = (
     "determiner",
@@ -156,6 +157,8 @@ def scope_in_sentence(
         or _stated_before(text, phrase, lexicon)
     ):
         return own
+    if _TOGETHER.match(text, start):
+        return Scope("total", source="subject")
     subjects = list(subjects_in(text[start : phrase.number.start], lexicon, "subject"))
     for each, count in reversed(counts):
         if _is_each(text[each.end : phrase.number.start], count) and all(

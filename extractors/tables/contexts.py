@@ -175,6 +175,14 @@ class TableFigures:
         if any(lexicon.is_cue(cell.text.rstrip("."), "lowest") for cell in across):
             yield "a minimum"
         yield from self.table.doubts[index] if self.table.doubts else ()
+        others = (
+            name
+            for head in line.heads
+            for name in head.mentions
+            if name.is_numbered and name.may_be_product and name.shown
+        )
+        if names and not line.parts and any(name.name not in names[0].name for name in others):
+            yield "its label names another product"
         if len(names) > 1:
             yield "its key names several products"
         if names and not any(name.is_numbered or name.vendor for name in names):

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from .lines import Line
-from .names import Names, is_number_name, is_variant
+from .names import Names, is_number_name, is_variant, spelt
 
 RIVALLED = "another line could be its key"
 LONG_NAME = 3
@@ -16,12 +16,12 @@ def doubts_of(
     key: Line, lines: Sequence[Line], printed: Sequence[Names], names: Sequence[Names]
 ) -> Iterator[frozenset[str]]:
     """For each cell of the key. `printed` are its names before they were told apart."""
-    uses = Counter(each.name for own in names for each in own)
+    uses = Counter(spelt(each) for own in names for each in own)
     stems = {cell.mentions[0].words[0].text for cell in key.cells if cell.mentions}
     named = sum(bool(cell.mentions) for cell in key.cells)
     holdings = [line for line in lines if line.is_of_chips and line.counts]
     for index, (cell, own) in enumerate(zip(key.cells, names, strict=True)):
-        name = own[0].name if own else ""
+        name = spelt(own[0]) if own else ""
         holds_chips = any(re.match("[1-9]", line.cells[index].text) for line in holdings)
         is_shaped = bool(cell.mentions) or is_variant(cell.text, key.lexicon) or is_number_name(cell)
         is_shaped = is_shaped or name.partition(" ")[0] in stems

@@ -147,6 +147,10 @@ def _ends_name(word: Word, text: str) -> bool:
     )
 
 
+def spelt(mention: Mention) -> str:
+    return f"{mention.name} {mention.noun_text}" if mention.noun in SYSTEM_NOUNS else mention.name
+
+
 def joined(mention: Mention, more: str, shapes: Shapes) -> Mention:
     words = (*mention.words, *shapes.words(more))
     return replace(mention, name=f"{mention.name} {more}", words=words, noun="", noun_text="", counted=False)

@@ -3,13 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from ..lexicon import SYSTEM_NOUNS, Lexicon
-from ..products.mentions import Mention
+from ..lexicon import Lexicon
 from ..products.shapes import Shapes
 from ..products.texts import BLANK, Named
 from .cells import is_value
 from .lines import Line
-from .names import BRACKET, MOST_WORDS, Names, is_variant, joined
+from .names import BRACKET, MOST_WORDS, Names, is_variant, joined, spelt
 
 
 def told_apart(
@@ -18,18 +17,14 @@ def told_apart(
     """By a bracket, a form factor, a chip or a size."""
     result = list(names)
     for words in _distinctions(key, lines, chips, shapes.lexicon):
-        spelt = [" ".join(map(_spelt, mentions)) for mentions in result]
-        variants = Counter(name for name, _ in set(zip(spelt, words, strict=True)))
+        whole = [" ".join(map(spelt, mentions)) for mentions in result]
+        variants = Counter(name for name, _ in set(zip(whole, words, strict=True)))
         for index, mentions in enumerate(result):
-            more = [word for word in words[index].split() if word not in spelt[index].split()]
+            more = [word for word in words[index].split() if word not in whole[index].split()]
             more = [word for word in more if all(each.shape != "maker" for each in shapes.words(word))]
-            if len(mentions) == 1 and variants[spelt[index]] > 1 and 0 < len(more) < MOST_WORDS:
+            if len(mentions) == 1 and variants[whole[index]] > 1 and 0 < len(more) < MOST_WORDS:
                 result[index] = (joined(mentions[0], " ".join(more), shapes),)
     return tuple(result)
-
-
-def _spelt(mention: Mention) -> str:
-    return f"{mention.name} {mention.noun_text}" if mention.noun in SYSTEM_NOUNS else mention.name
 
 
 def _distinctions(

@@ -58,7 +58,7 @@ KNOWN = "# Notes\n\nThe Kite K2 GPU and the Lark L5 GPU are out.\n\n## Details\n
         ),
         (
             "Kite K2 has 96 GB of HBM, so a node offers 384 GB of HBM.",
-            {"Kite K2: memory_capacity = 96 GB"},
+            {"Kite K2: memory_capacity = 96 GB", "Kite K2 node: memory_capacity = 384 GB"},
         ),
         ("Kite K2, the successor of Lark L5, has 96 GB of HBM.", {"Kite K2: memory_capacity = 96 GB"}),
         ("For dense deployments, Kite K2 delivers 900 TOPS of INT8.", {"Kite K2: compute int8 = 900 TOPS"}),
