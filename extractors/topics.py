@@ -114,14 +114,10 @@ class Notes:
         for index, block in enumerate(texts.document.blocks):
             if isinstance(block, Footnote):
                 self._by_label[block.label].append(texts.at[index, None])
-            elif (
-                index
-                and isinstance(texts.document.blocks[index - 1], Footnote)
-                and (named := texts.at.get((index, None)))
-            ):
-                # A note among others that is set like a heading.
-                if label := _NOTE_LABEL.match(named.text):
-                    self._by_label[label[1]].append(named)
+            elif isinstance(block, Heading) and isinstance(texts.document.blocks[index - 1], Footnote):
+                # A note among others may be set like a heading.
+                label = _NOTE_LABEL.match(block.content.text)
+                self._by_label[label[1] if label else ""].append(texts.at[index, None])
 
     def on(self, named: Named, start: int = 0, end: int | None = None) -> list[Named]:
         """The notes whose marks stand in this stretch of a passage."""

@@ -169,7 +169,8 @@ def _scope(context: Context, metric: str, part: str | None) -> Scope | None:
 def _link_scope(context: Context, metric: str, is_own: bool) -> Scope | None:
     if "multiplied" in context.signs:
         is_port = metric == "scale_out_bandwidth" and context.figure.number.doubt
-        return Scope("part", "port" if is_port else "link")
+        is_card = any("nic" in layer.values("part") for layer in context.near("label"))
+        return Scope("part", "nic" if is_card else "port" if is_port else "link")
     is_one_link = not is_own and any(_ONE_LINK.search(layer.text) for layer in context.near("label"))
     return Scope("part", "link") if is_one_link else None
 

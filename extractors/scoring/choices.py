@@ -124,9 +124,9 @@ def _with_echoes(
     places = stated.get((candidate.product, choice.meaning.metric, choice.value), set())
     # An echo must not explain away a sentence that gives one product's figure to another.
     is_outranked = any("before, acting" in each.signs for each in choice.candidates if each is not candidate)
+    elsewhere = places - {choice.meaning.context.figure.passage}
     flags = {
-        "has this figure elsewhere": not is_outranked
-        and bool(places - {choice.meaning.context.figure.passage}),
+        "has this figure elsewhere": bool(elsewhere) and not is_outranked,
         "has the figure before": candidate.product == before,
     }
     return candidate._replace(signs=candidate.signs | {sign for sign, holds in flags.items() if holds})

@@ -54,7 +54,7 @@ def with_signs(choices: Sequence[Choice], vocabulary: Vocabulary) -> list[Choice
 
 
 def _judged(choice: Choice, signs: frozenset[str]) -> Choice:
-    """A reading whose product and metric are both spelt out, and which nothing speaks against, is seldom wrong."""
+    """A reading is seldom wrong if its product and metric are spelt out, and nothing speaks against it."""
     is_named = (
         choice.meaning.sign in _SPELT_OUT
         and choice.share > CLEAR

@@ -27,7 +27,13 @@ _CHIP_PARTS = (
     "io_die",
 )
 _CHIP_METRICS = ("transistors", "cache_capacity", "memory_bus_width", "clock")
-_SYSTEM_METRICS = ("storage_capacity", "storage_bandwidth", "power_supply", "fast_memory")
+_SYSTEM_METRICS = (
+    "storage_capacity",
+    "storage_bandwidth",
+    "power_supply",
+    "fast_memory",
+    "accelerator_fraction",
+)
 
 
 def class_of(meaning: Meaning) -> str:

@@ -150,6 +150,8 @@ def scope_in_sentence(
     counts = [(each, each.count) for each in others if each.count and each.number.start < phrase.number.start]
     if counts and _is_apiece(text, phrase, *counts[-1]):
         return _counted_scope(counts[-1][1], "own", lexicon)
+    if _TOGETHER.match(text, start) and not stated_scope(after, lexicon):
+        return Scope("total", source="subject")
     bracket = re.fullmatch(r"[^(]*\((?:whole |entire |full )?(\w+)\)\W*", after)
     if (
         own := (bracket and noun_scope(bracket[1], lexicon, "own"))
@@ -157,8 +159,6 @@ def scope_in_sentence(
         or _stated_before(text, phrase, lexicon)
     ):
         return own
-    if _TOGETHER.match(text, start):
-        return Scope("total", source="subject")
     subjects = list(subjects_in(text[start : phrase.number.start], lexicon, "subject"))
     for each, count in reversed(counts):
         if _is_each(text[each.end : phrase.number.start], count) and all(

@@ -13,7 +13,7 @@ from ..sentences.scopes import noun_scope, stated_scope
 from ..topics import Notes
 from .cells import LONGEST_LABEL, LONGEST_VALUE, Row, is_unit, is_value, opens_with_number, unknown_words
 from .keys import Keyed
-from .labels import labelled, with_share
+from .labels import as_fraction, labelled, with_share
 from .layout import SAMPLE
 from .lines import Line
 from .scopes import Entry, with_line_scopes
@@ -195,7 +195,9 @@ class TableFigures:
             return None
         is_fraction = _FRACTION.search(cell.text) is not None and found.position[1] < 2
         if is_fraction and found.count and found.count.part in (None, "accelerator"):
-            return None
+            if (share := as_fraction(found)) is None:
+                return None
+            found = share
         own = " ".join(head.text for head in (reversed(line.heads) if self.grid.across else line.heads))
         other = " ".join(each.text for each in across[:1])
         labels = (own, other) if self.grid.across else (other, own)
