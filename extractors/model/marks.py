@@ -19,7 +19,11 @@ REACH = 80
 # Counts that the number grammar takes for parts of names: "x8", "K2x4", "8GPUs", "gpu:4", "132个".
 _FURTHER_COUNT = re.compile(
     r"(?:(?<![A-Za-z][A-Za-z])(?<=[x×])|(?<=[a-z]:))[0-9]{1,3}(?![.,]?\w)"
-    r"|(?<![A-Za-z0-9.,-])[0-9]{1,6}(?=[A-Z]{2}|[^\W\x00-\u024f])"
+    r"|(?<![A-Za-z0-9.,-])[0-9]{1,6}(?=[A-Z]{2}|[^\W\x00-\u024f])(?![十百千万萬亿億兆])"
+)
+_ZEROS = {"百": 2, "千": 3, "万": 4, "萬": 4, "亿": 8, "億": 8}
+_SCALED = re.compile(
+    rf"(?<![A-Za-z0-9.,-])([0-9]{{1,6}}(?:\.[0-9]{{1,2}})?)([{''.join(_ZEROS)}]{{1,2}})(?![0-9])"
 )
 _SINGLE = re.compile(r"(?i)\bsingle\b(?![ -](?:precision|slot|width))")
 _LETTERS = re.compile(r"[^\W\d_]")
@@ -84,6 +88,10 @@ def _numbers(passage: Passage) -> list[Number]:
     taken = {offset for number in found for offset in range(number.start, number.end)}
     further = (match for match in _FURTHER_COUNT.finditer(passage.text) if match.start() not in taken)
     found += [Number(*match.span(), str(int(match[0]))) for match in further]
+    scaled = (match for match in _SCALED.finditer(passage.text) if match.start() not in taken)
+    found += [
+        Number(*match.span(), match[1], power=sum(map(_ZEROS.__getitem__, match[2]))) for match in scaled
+    ]
     found += [Number(*match.span(), "1", spelled=True) for match in _SINGLE.finditer(passage.text)]
     usable = (
         n for n in found if not n.fault and n.unit != "%" and not passage.content.is_struck(n.start, n.end)

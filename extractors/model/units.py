@@ -40,6 +40,8 @@ class Units:
         chosen = spelled.name if spelled else None
         if view.metric == "count":
             return number if number.is_whole else None
+        if view.unit and not chosen and "number" not in dimensions:
+            return None
         beside = {each.unit for each in mark.figure.passage.numbers if each.unit and not each.doubt}
         for printed in (beside | self._in(mark.around), self._near(mark.figure.passage.block)):
             fitting = {unit for unit in printed if self._table[unit][0] in dimensions}

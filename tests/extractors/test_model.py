@@ -74,13 +74,19 @@ def test_german_labels_with_their_units_and_separators():
 
 
 def test_chinese_counts_touch_their_nouns():
-    text = "# 云雀Y2\n\n云雀Y2配备64GB显存和120个计算单元，功耗为350W。\n"
+    text = "# 云雀Y2\n\n云雀Y2配备64GB显存和120个计算单元，功耗为350W，有540亿个晶体管。\n"
     meanings = {
         "64": says("云雀Y2", "memory_capacity"),
         "120": says("云雀Y2", "count", of="compute_unit"),
         "350": says("云雀Y2", "power"),
+        "540": says("云雀Y2", "transistors"),
     }
-    assert [text for _, _, text in stated(heard(text, meanings))] == ["64 GB", "120", "350 W"]
+    assert [text for _, _, text in stated(heard(text, meanings))] == [
+        "64 GB",
+        "120",
+        "350 W",
+        "54,000,000,000",
+    ]
 
 
 def test_the_workspaces_own_metric_is_offered_and_declined_figures_are_asked_again(tmp_path):
@@ -98,6 +104,7 @@ def test_the_workspaces_own_metric_is_offered_and_declined_figures_are_asked_aga
     "meaning",
     [
         says("KT300", "memory_bandwidth", unit="PB/s"),
+        says("KT300", "memory_bandwidth", unit="Тбайт/с"),
         says("KT300", "compute", unit="TFLOPS"),
         says("Ghost G9", "memory_bandwidth", unit="GB/s"),
         says("KT300", "happiness"),
