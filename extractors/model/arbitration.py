@@ -13,7 +13,7 @@ ALONE = 0.95
 DISPUTED = 0.7
 
 SUREST = 0.97
-"""A model is measured against the built-in claims from this confidence on, and cannot just drop one."""
+"""A model is measured against the built-in claims from this confidence on."""
 FEWEST_COMPARED = 8
 LEAST_AGREEMENT = 0.5
 """A model that differs from more of a document's surest claims has lost its way in it."""
@@ -37,12 +37,13 @@ def arbitrated(figures: Sequence[Rivals], subjects: NamedSubjects) -> Iterator[A
         for each, answer in zip(figures, theirs, strict=True)
         if answer and each.ours and _confidence(each.ours) >= SUREST and _is_asked_for(each.ours)
     ]
-    is_trusted = len(compared) < FEWEST_COMPARED or sum(compared) >= LEAST_AGREEMENT * len(compared)
+    is_proven = sum(compared) >= LEAST_AGREEMENT * len(compared)
+    is_trusted = is_proven or len(compared) < FEWEST_COMPARED
     for each, answer in zip(figures, theirs, strict=True):
         if answer is None or (each.ours and not is_trusted):
             yield from each.built_in
         elif not answer.readings:
-            yield from _declined(each, answer)
+            yield from _declined(each, answer, is_proven)
         elif is_trusted:
             yield _weighed(each, answer, subjects)
         else:
@@ -64,11 +65,12 @@ def _steadied(figure: Rivals, subjects: NamedSubjects) -> Answer | None:
     return _doubted(earlier, reason, own)
 
 
-def _declined(figure: Rivals, answer: Answer) -> Sequence[Answer]:
+def _declined(figure: Rivals, answer: Answer, is_proven: bool) -> Sequence[Answer]:
+    """Silence is cheap, so it removes a claim of the surest only where the model agrees with the others."""
     ours = figure.ours
     if ours is None or not _is_asked_for(ours):
         return figure.built_in
-    if _confidence(ours) >= SUREST:
+    if _confidence(ours) >= SUREST and not is_proven:
         return [_doubted(ours, f"the readers disagree: {answer.refusal}")]
     return [Answer(ours.figure, refusal=answer.refusal, guesses=(_as_guess(ours.readings[0]),))]
 

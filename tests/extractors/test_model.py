@@ -169,6 +169,12 @@ def test_a_dispute_with_a_sure_reading_is_a_question_that_offers_both():
     assert claim.guesses == ({"metric": "memory_bandwidth"},)
 
 
+def test_silence_removes_a_sure_claim_only_where_the_model_reads_the_rest():
+    (figure,) = heard(SHEET, {key: MEANINGS[key] for key in ("144", "4.8")}).unplaced
+    assert (figure.text, figure.guesses) == ("700 W", ({"subject": "KT300", "metric": "power"},))
+    assert stated(heard(SHEET, {}), sure=False) == stated(read(SHEET))
+
+
 def test_a_model_that_has_lost_its_way_changes_no_claim():
     rows = "".join(f"| KT{n}00 | {n}4 GB | {n}50 W |\n" for n in range(1, 7))
     text = f"# Accelerator specifications\n\n| GPU | Memory capacity | TDP |\n|---|---|---|\n{rows}"
