@@ -75,7 +75,7 @@ def _against_change(found: Discrepancy) -> Reasons:
     odd = min(old, new, key=lambda entry: entry.claim.confidence)
     if stays and (stood or is_reworded):
         yield odd, f"the text of {old.text} is in both versions, so they may have been read differently"
-    elif is_reworded and found.gap >= WIDE and not _is_slip(old, new.interval, [new]):
+    elif is_reworded and found.gap >= (HALF if stood else WIDE) and not _is_slip(old, new.interval, [new]):
         yield odd, f"{old.text} and {new.text} are far apart, under other words, so they may be two things"
 
 
@@ -155,8 +155,12 @@ class _Look:
             for entry in (trial.entries if gap >= WIDE else measures)
             if _is_prose(entry) and not self.witnesses.holding(entry, laws_only=True)
         ]
-        if loose and (weakest := min(loose, key=lambda e: e.claim.confidence)).claim.confidence < FIRM:
-            yield weakest, f"it may be about something else, since {trial.check.summary}"
+        frail = [each for each in loose if each.claim.confidence < FIRM or target.metric == "count"]
+        if frail:
+            yield (
+                min(frail, key=lambda each: each.claim.confidence),
+                f"it may be about something else, since {trial.check.summary}",
+            )
 
     def for_pair(self, found: Discrepancy) -> Reasons:
         one, other = found.cited

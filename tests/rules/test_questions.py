@@ -232,3 +232,9 @@ def test_a_failed_total_does_not_blame_an_accepted_input():
 def test_a_near_miss_ranks_above_a_gap_that_a_misreading_could_make():
     text = "K8 | power | 700 W\nK8 | power | 350 W | prose\nK9 | power | 700 W\nK9 | power | 750 W | prose"
     assert [alarm.subject for alarm in alarms(run(text))] == ["K9", "K8"]
+
+
+def test_a_sentences_count_that_is_far_from_the_sum_of_the_parts_is_a_question():
+    text = "K9 | count of=compute_die | 2\nK9 | count of=compute_unit per=compute_die | 64\n"
+    assert levels(text + "K9 | count of=compute_unit | 16 | prose") == ["question"]
+    assert levels(text + "K9 | count of=compute_unit | 16") == ["error"]
