@@ -175,12 +175,15 @@ class _Look:
                 yield entry, reason
 
     def for_inputs(self, trial: Trial) -> Reasons:
-        is_close = trial.formula.relation == "=" and _gap(trial) <= NEAR
-        for entry in (each for each in trial.entries if LIKELY <= each.claim.confidence < SURE):
-            if reason := self._confirmation(entry):
+        target, gap = trial.target, _gap(trial) if trial.formula.relation == "=" else Fraction(1)
+        has_both_units = len({e.in_bits for e in trial.entries if e.claim.dimension == "B/s"}) == 2
+        is_bits_for_bytes = has_both_units and is_off_by(target, trial.computed, 8)
+        least = POSSIBLE if gap <= VERY_NEAR or is_bits_for_bytes else LIKELY
+        for entry in (each for each in trial.entries if least <= each.claim.confidence < SURE):
+            if entry.claim.confidence >= LIKELY and (reason := self._confirmation(entry)):
                 yield entry, reason
-            elif is_close and not self._fits_sibling(entry):
-                yield entry, f"{trial.result_text} is too near {trial.target.text} to be chance"
+            elif (gap <= NEAR or is_bits_for_bytes) and not self._fits_sibling(entry):
+                yield entry, f"{trial.result_text} is too like {target.text} to be chance"
 
     def _confirmation(self, entry: Entry) -> str | None:
         """A law that holds on it or on its like in the same table, or another place that says the same."""
