@@ -11,6 +11,9 @@ from .quantity import Quantity
 
 Stance = Literal["asserted", "estimated", "old", "wrong", "measured"]
 
+LIKELY = 0.8
+"""From here on, one more sign makes a reading sure."""
+
 SURE = 0.9
 """From this confidence on, a claim can raise an alarm or be verified."""
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, Self
 from pydantic import Field
 
 from .base import Model
-from .claim import Claim, Subject, Unplaced
+from .claim import LIKELY, Claim, Subject, Unplaced
 from .document import Format
 from .opinions import Part
 from .statement import Arithmetic, Comparison, judged_together
@@ -88,7 +88,9 @@ class Contents(Model):
         counts = [
             claim for claim in extraction.claims if claim.qualifiers.get("of") in ("accelerator", *SUBSYSTEMS)
         ]
-        ties += [{claim.subject_id, claim.part} for claim in counts if claim.part and claim.is_sure]
+        ties += [
+            {claim.subject_id, claim.part} for claim in counts if claim.part and claim.confidence >= LIKELY
+        ]
         caches = (claim for claim in extraction.claims if claim.metric == "cache_capacity" and claim.is_sure)
         return cls(
             units=tuple(sorted({c.subject_id for c in caches if c.qualifiers.get("per") == "compute_unit"})),

@@ -7,7 +7,7 @@ figure that is right for something else. So the shape of a clash tells how far i
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
-from ...facts.claim import SURE, Claim
+from ...facts.claim import LIKELY, SURE, Claim
 from ...facts.quantity import Interval
 from ..index.claims import Index
 from ..index.entries import MOST_VALUES, Entry
@@ -21,8 +21,8 @@ from .pairing import wording
 VERY_NEAR, NEAR, HALF, WIDE = Fraction(5, 100), Fraction(15, 100), Fraction(1, 2), Fraction(6, 10)
 """Gaps as a share of the larger figure: a wide one is a factor of 2.5 or more."""
 
-DOUBTED, POSSIBLE, LIKELY, FIRM = 0.6, 0.7, 0.8, 0.95
-"""A likely reading needs one more sign to be sure. A firm one stands against a wide gap."""
+DOUBTED, POSSIBLE, FIRM = 0.6, 0.7, 0.95
+"""A possible reading needs a strong sign to be sure. A firm one stands against a wide gap."""
 
 UNIT_SLIPS = (10, 100, 1000, 1000**2)
 LONGEST_CELL = 200

@@ -269,7 +269,7 @@ def test_a_memory_clock_that_is_doubled_twice(clock, width, bandwidth, due):
     assert len(alarms(run(f"{text}K9 | memory_bandwidth | {bandwidth} GB/s"))) == due
 
 
-def sizes(*rows):
+def size_table(*rows):
     header = "| Size | GPUs | Total GPU memory (GB) |\n|---|---|---|\n"
     return "# Machines\n\n" + header + "".join(f"| {n} | {c} | {total} |\n" for n, c, total in rows)
 
@@ -285,7 +285,7 @@ def sizes(*rows):
     ],
 )
 def test_the_sizes_of_an_instance_type_agree_on_a_chip_that_is_not_named(rows, wrong, tmp_path):
-    (tmp_path / "sizes.md").write_text(sizes(*rows))
+    (tmp_path / "sizes.md").write_text(size_table(*rows))
     assert [cited(alarm)[0] for alarm in alarms(run(read(tmp_path / "sizes.md")))] == wrong
 
 
