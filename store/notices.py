@@ -26,6 +26,8 @@ class Notice(Model):
     """A hash: the address itself may be a secret."""
     turn: int | None = None
     """Counts how often a change was told, so that a clone which lags behind does not undo a later telling."""
+    clears: tuple[str, ...] | None = None
+    """When the raisings that its writer saw were made. A later one, from another clone, stands."""
     order: int | None = None
 
 
@@ -37,6 +39,7 @@ class Board:
 
     def __init__(self, log: Iterable[Notice]) -> None:
         self.raised: dict[str, Notice] = {}
+        self._raisings: dict[str, set[str]] = defaultdict(set)
         self.marks: set[str | None] = set()
         """Of all findings that were ever raised."""
         self.owed: dict[MessageId, Notice] = {}
@@ -44,7 +47,16 @@ class Board:
         for notice in sorted(log, key=lambda each: (each.order, each.key) if each.order else (0, "")):
             self._take(notice)
 
+    def clearing(self, key: str, when: str) -> Notice:
+        return Notice(when=when, event="cleared", key=key, clears=tuple(sorted(self._raisings[key])))
+
     def _take(self, notice: Notice) -> None:
+        raisings = self._raisings[notice.key]
+        if notice.event == "raised":
+            raisings.add(notice.when)
+        elif notice.event == "cleared":
+            seen = set(raisings if notice.clears is None else notice.clears)
+            raisings -= {when for when in raisings if when in seen or when <= notice.when}
         message, standing = (notice.key, notice.mark), self.raised.get(notice.key)
         is_known = standing and (standing.mark == notice.mark or (standing.turn or 0) >= (notice.turn or 1))
         if notice.event == "raised" and not is_known:
@@ -52,7 +64,7 @@ class Board:
             self.marks.add(notice.mark)
             if notice.title:
                 self.owed[message], self.sent[message] = notice, set()
-        elif notice.event == "cleared":
+        elif notice.event == "cleared" and not raisings:
             self.raised.pop(notice.key, None)
             self.owed = {key: each for key, each in self.owed.items() if key[0] != notice.key}
         elif notice.event == "sent":

@@ -32,7 +32,7 @@ def announce(store: Store, board: Board) -> Announcement:
         *(Notice(when=when, event="raised", key=f"product:{product.id}") for product in products),
         *of_findings,
         *worse,
-        *(Notice(when=when, event="cleared", key=key) for key in gone),
+        *(board.clearing(key, when) for key in gone),
     ]
     if not store.settings().notify.urls:
         notices = [notice.model_copy(update={"title": None, "body": None}) for notice in notices]

@@ -5,7 +5,7 @@ import time
 
 import pytest
 from commands import specproof
-from vendor_site import changes, commit_all, current, edit_settings, git, spec_page, workspace
+from vendor_site import Reply, changes, commit_all, current, edit_settings, git, spec_page, workspace
 
 from specproof.facts.errors import ConfigError
 from specproof.flows.run import run_once
@@ -156,6 +156,24 @@ def test_a_renamed_file_can_go_back_to_a_version_that_the_other_clone_kept(site,
     offers(clones[1], "b.html", "2.2")
     merged_both_ways(clones)
     assert current(clones[0]) == ["2.2", "6.0"]
+
+
+def test_the_end_of_an_old_outage_in_one_clone_does_not_repeat_a_new_one(site, clones, time_machine):
+    def run(store, page):
+        time_machine.move_to(time.time() + 3600)
+        site.serve("/a", page)
+        run_once(store)
+
+    page, start = spec_page(bandwidth="6.0 TB/s"), time.time()
+    time_machine.move_to(start + 40 * 86_400)
+    run(clones[1], Reply(status=503))
+    time_machine.move_to(start)
+    run(clones[1], page)
+    run(clones[0], Reply(status=503))
+    merged_both_ways(clones)
+    told = len(site.notifications)
+    run(clones[0], Reply(status=503))
+    assert len(site.notifications) == told
 
 
 def test_a_path_beside_the_workspace_moves_with_it(tmp_path):
