@@ -43,13 +43,16 @@ class Units:
         if view.unit and not chosen and "number" not in dimensions:
             return None
         beside = {each.unit for each in mark.figure.passage.numbers if each.unit and not each.doubt}
-        for printed in (beside | self._in(mark.around), self._near(mark.figure.passage.block)):
-            fitting = {unit for unit in printed if self._table[unit][0] in dimensions}
-            if chosen in fitting or (chosen in printed and not fitting and "number" not in dimensions):
-                return number.in_unit(chosen)
-            if fitting and "number" not in dimensions:
-                return number.in_unit(fitting.pop()) if len(fitting) == 1 and chosen is None else None
-        return number if "number" in dimensions else None
+        printed = beside | self._in(mark.around)
+        fitting = {unit for unit in printed if self._table[unit][0] in dimensions}
+        if "number" in dimensions:
+            return number.in_unit(chosen) if chosen in fitting else number
+        if chosen is None:
+            return number.in_unit(fitting.pop()) if len(fitting) == 1 else None
+        if fitting:
+            return number.in_unit(chosen) if chosen in fitting else None
+        is_near = self._table[chosen][0] in dimensions and chosen in self._near(mark.figure.passage.block)
+        return number.in_unit(chosen) if chosen in printed or is_near else None
 
     def _in(self, texts: Iterable[str]) -> set[str]:
         return {unit.name for text in texts for _, unit in self._lexicon.units.in_label(text)}
@@ -58,7 +61,7 @@ class Units:
         """Those that its table, or the text just around it, names or uses."""
         if block not in self._in_block:
             texts = set(self._texts(block))
-            after_digits = (re.sub(r"[0-9][ -]?", ", ", text) for text in texts)
+            after_digits = (re.sub(r"[0-9][ -]?", "(", text) for text in texts)
             self._in_block[block] = self._in(after_digits)
         return self._in_block[block]
 

@@ -116,6 +116,13 @@ def test_a_unit_product_or_metric_that_is_not_there_gives_no_claim(meaning):
     assert [claim for claim in heard(text, {"900": meaning}).claims if claim.reader == "sage"] == []
 
 
+def test_a_unit_from_elsewhere_in_the_table_is_taken_only_if_the_model_chooses_it():
+    text = "# Falken\n\n| Merkmal | F2 | F3 |\n|---|---|---|\n| Hunger | 350W | 400 |\n"
+    for unit, expected in (("W", ["400 W"]), ("kW", []), (None, [])):
+        claims = heard(text, {"400": says("F3", "power", unit=unit)}).claims
+        assert [claim.text for claim in claims if claim.reader == "sage"] == expected
+
+
 def test_a_figures_own_unit_stands_whatever_the_model_says():
     text = SHEET.replace("4.8 TB/s", "4.8 TFLOPS")
     extraction = heard(text, MEANINGS | {"4.8": says("KT300", "memory_bandwidth", unit="TB/s")})
