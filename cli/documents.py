@@ -73,6 +73,7 @@ def check(
     from ..facts.analysis import Analysis
     from ..flows.check import Batch
     from ..flows.drafts.check import Drafts, alarms_of
+    from ..store import workspace_path
     from .verdicts import CI_FORMATS, settled, write_for_ci, write_verdicts
 
     drafts = None if against is None else Drafts.against(against, workspace, versions)
@@ -88,6 +89,9 @@ def check(
             _write_check(result, batch, chosen, output)
         if excused := sum(bool(alarm.excused) for alarm in alarms):
             say(f"Excused by a comment or the baseline: {excused} of {len(alarms)} alarms")
+        if chosen == "table" and (workspace or os.path.isdir(workspace_path())):
+            hint = f"add --against {workspace_path(workspace)}"
+            say(f"To check the figures against the workspace's facts too, {hint}")
         is_unusable = _name_failures(result, chosen, output) or not result.claims
     else:
         alarms = settled(result.alarms, result.documents, baseline, update_baseline)

@@ -146,9 +146,7 @@ class Judge:
         if not found.fact and (
             wider := [each for id in kin.wider if (each := self._against(claim, [id]).fact)]
         ):
-            return _unknown(
-                f"{found.reason}. Without its variant, the {wider[0].subject} has {wider[0].text}"
-            )
+            return _unknown(f"{found.reason}. The plain {wider[0].subject} has {wider[0].text}")
         return self._explained(claim, kin, found)
 
     def _explained(self, claim: Claim, kin: Kin, found: Judgement) -> Judgement:

@@ -22,7 +22,7 @@ class Kin(NamedTuple):
     forms: list[str]
     """What its name covers: a chip's variants, or a family's members."""
     wider: list[str]
-    """For a variant, the chip that it is one form of."""
+    """What a part of its name stands for, such as the chip that it is one form of."""
     systems: list[str]
     chips: list[str]
     siblings: list[str]
@@ -45,7 +45,8 @@ class Directory:
         found = (find_subjects(text, alike, self._names) or self._behind_maker(name, alike))[:1]
         forms, wider = self._by_variant(self._names.parse(found[0].name) if found else name, alike, found)
         if not found:
-            return Kin(None, [], forms, wider, [], [], [])
+            shorter = find_subjects(" ".join(name.model[:-1]), alike, self._names) if name.model[1:] else []
+            return Kin(None, [], forms, wider or [each.id for each in shorter], [], [], [])
         (subject,) = found
         final = subject.provisional_for or subject.id
         own = list(dict.fromkeys([subject.id, final, *self._linked("provisional_for", final)]))

@@ -133,6 +133,10 @@ def test_an_empty_or_missing_workspace_passes_no_draft(check):
     assert [check("draft.md", against=each).status for each in ("empty", "missing", ".")] == [2, 2, 2]
 
 
+def test_a_check_with_a_workspace_says_that_its_facts_were_not_used(check, workspace):
+    assert f"add --against {workspace}" in specproof("check", "draft.md", "-w", workspace).err
+
+
 def test_a_page_without_figures_passes_and_an_unreadable_one_does_not(check):
     Path("about.md").write_text("# About\n\nWe write about hardware.\n")
     assert (check("about.md").status, check("about.md", "missing.md").status) == (0, 2)

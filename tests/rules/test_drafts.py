@@ -170,7 +170,8 @@ def test_a_superseded_figure_is_outdated():
         ("Rack | memory_capacity per=accelerator | 20.7 TB", "the whole system's"),
         ("J | memory_capacity | 64 GB", "is a family"),
         ("V7 NVL | memory_capacity | 94 GB", "No fact gives"),
-        ("V7 SXM | transistors | 54 billion", "Without its variant, the V7 has 54 billion"),
+        ("V7 SXM | transistors | 54 billion", "The plain V7 has 54 billion"),
+        ("Rack tray | count of=accelerator | 4", "The plain Rack has 72"),
     ],
 )
 def test_what_may_be_right_is_unknown_with_the_reason(line, reason):
