@@ -112,7 +112,7 @@ def add(
         say(f"Filed {location} ({counted(claims, 'claim')}) as a version of {owner}, dated {date or 'now'}")
         return
     if browser and not find_spec("playwright"):
-        raise UsageError("--browser needs an extra: pip install 'specproof[browser]'")
+        raise UsageError('--browser needs an extra: in the clone, pip install ".[browser]"')
     fields: dict[str, object] = {
         "kind": kind,
         "pattern": pattern,

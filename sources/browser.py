@@ -46,7 +46,7 @@ LONGEST_STIR_SECONDS = 3.0
 """A page that is never still, such as one with a carousel or a ticker, is taken as it is after this long."""
 CLOSE_SECONDS = 10
 LONGEST_ADDRESS = 200
-MISSING_EXTRA = "a source with `browser` needs an extra: pip install 'specproof[browser]'"
+MISSING_EXTRA = 'a source with `browser` needs an extra: in the clone, pip install ".[browser]"'
 
 
 class Browser:

@@ -22,7 +22,7 @@ class Outcome(NamedTuple):
 
 def require_client() -> None:
     if find_spec("openai") is None:
-        raise UsageError("a language model needs the extra `model`: pip install 'specproof[model]'")
+        raise UsageError('a language model needs the extra `model`: in the clone, pip install ".[model]"')
 
 
 def chat(settings: ModelSettings, instructions: str, text: str) -> Outcome:

@@ -69,7 +69,7 @@ def task_runner(address: str) -> tuple[Any, int]:
         from distributed import Client
         from prefect_dask.task_runners import DaskTaskRunner
     except ImportError:
-        raise PrefectError("--dask needs an extra: pip install 'specproof[dask]'") from None
+        raise PrefectError('--dask needs an extra: in the clone, pip install ".[dask]"') from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
         with client:
