@@ -18,6 +18,7 @@ from commands import ROOT, specproof
 from specproof.cli.app import build_app
 from specproof.cli.reference import reference
 from specproof.flows.run import run_once
+from specproof.flows.workspace import analyse
 from specproof.flows.workspace.demo import demo_store
 from specproof.store import Store
 
@@ -72,8 +73,26 @@ def needs_the_readers_own_things(arguments):
         or any(PLACEHOLDER.fullmatch(name) for name in names)
         or bool(given.get("workspace") and arguments[0] != "init" and not given["workspace"].exists())
         or bool(given.get("vendors"))
-        or arguments[0] == "decide"
     )
+
+
+def demo_id(word, arguments):
+    """What the page leaves to the reader to look up: a finding, or a claim that the decision fits."""
+    results = analyse.current(Store.open())
+    if word == "FINDING":
+        return results.findings(state="open", kind="conflict").items[0].id
+    metric = "compute" if any("sparsity" in each for each in arguments) else "memory_capacity"
+    cells = (claim for claim in results.claims().items if claim.evidence.cell and claim.metric == metric)
+    return next(cells).id if word == "CLAIM" else word
+
+
+def decide(call, demo):
+    """Each example starts from the demo as it was, and must be applied."""
+    shutil.rmtree("specproof-workspace")
+    shutil.copytree(demo, "specproof-workspace")
+    run(call._replace(arguments=[demo_id(word, call.arguments) for word in call.arguments]))
+    assert len(Store.open().decisions.read()) == ("--dry-run" not in call.arguments), call
+    assert not specproof("findings", "--format", "json").json["stale_decisions"], call
 
 
 def run(call):
@@ -101,7 +120,9 @@ def test_the_commands_of_a_page(page, demo, monkeypatch):
             monkeypatch.setenv(step["variable"], step["value"])
         elif "--help" not in (call := call_of(step)).arguments:
             cannot = needs_the_readers_own_things(call.arguments) and page.name not in SELF_CONTAINED
-            if not cannot and call.arguments[0] not in (*ENDLESS, "demo"):
+            if call.arguments[0] == "decide" and page.name not in SELF_CONTAINED:
+                decide(call, demo)
+            elif not cannot and call.arguments[0] not in (*ENDLESS, "demo"):
                 run(call)
 
 
