@@ -80,7 +80,7 @@ def demo_id(word, arguments):
     """What the page leaves to the reader to look up: a finding, or a claim that the decision fits."""
     results = analyse.current(Store.open())
     if word == "FINDING":
-        return results.findings(state="open", kind="conflict").items[0].id
+        return next(f.id for f in results.findings().items if any(x.text in arguments for x in f.figures))
     metric = "compute" if any("sparsity" in each for each in arguments) else "memory_capacity"
     cells = (claim for claim in results.claims().items if claim.evidence.cell and claim.metric == metric)
     return next(cells).id if word == "CLAIM" else word
@@ -154,5 +154,10 @@ def test_the_command_reference_is_current():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#\s]+)", BLOCK.sub("", page.read_text()))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    def anchors(path):
+        headings = re.findall(r"^#+ (.*)", BLOCK.sub("", path.read_text()), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    links = re.findall(r"\]\((?!https?:)([^)#\s]*)#?([^)\s]*)\)", BLOCK.sub("", page.read_text()))
+    targets = [(page.parent / name if name else page, anchor) for name, anchor in links]
+    assert [t for t in targets if not t[0].exists() or (t[1] and t[1] not in anchors(t[0]))] == []
