@@ -273,7 +273,9 @@ class Judge:
         if "format" in self._bases.takes(claim.metric) and "format" not in claim.qualifiers:
             return "The draft names no number format for it"
         key = self._unstated(claim, right)
-        if key and (key != "sparsity" or any(key in each.qualifiers for each in (claim, *stated))):
+        if key and (
+            key != "sparsity" or key in claim.qualifiers or any(key in each.qualifiers for each in stated)
+        ):
             return f"An unstated {key} would explain the gap: {known}"
         if question := self._open_question(claim, leading):
             return f"{question[0].upper()}{question[1:]}; {known}"
