@@ -113,11 +113,14 @@ def _agree(one: Answer, other: Answer, subjects: NamedSubjects) -> bool:
 
     def alike(first: Reading, second: Reading) -> bool:
         said, also = first.qualifiers, second.qualifiers
+        is_its_chip = said.get("per") == "accelerator" and "per" not in also and second.subject.kind == "chip"
+        if is_its_chip:
+            said = {key: value for key, value in said.items() if key != "per"}
         return (
             first.metric == second.metric
             and all(said[key] == also[key] for key in said.keys() & also.keys())
             and _decisive(said) == _decisive(also)
-            and subjects.are_akin(first.subject, second.subject)
+            and (is_its_chip or subjects.are_akin(first.subject, second.subject))
         )
 
     is_same_unit = (one.figure.number.unit or "") == (other.figure.number.unit or "")

@@ -38,13 +38,14 @@ def with_model(
     passages = passages_of(document, lexicon)
     marks = marks_of(document, passages)
     texts = (document.title or "", *document.margins, *(each.text for each in passages.values()))
-    named = NamedSubjects(texts, hearing.replies, subjects, lexicon.vocabulary, maker)
-    reader = ModelReader(named, Units(document, lexicon), lexicon)
     memory = Memory(marks, hearing.replies, metrics_digest(lexicon.vocabulary))
     own: dict[object, list[Answer]] = {}
     for answer in built_in:
         own.setdefault(_place(answer.figure), []).append(answer)
     recalled = {mark: memory.of(mark, _names(own.get(_place(mark.figure), ()))) for mark in marks}
+    claimed = {view.subject for each in recalled.values() if each.own for view in each.own.views}
+    named = NamedSubjects(texts, hearing.replies, subjects, lexicon.vocabulary, maker, claimed)
+    reader = ModelReader(named, Units(document, lexicon), lexicon)
     rivals = [
         Rivals(
             own.pop(_place(mark.figure), []), reader.answer(mark, each.own), reader.answer(mark, each.earlier)

@@ -1,7 +1,7 @@
 """A model's product names to subjects. A name must be made of what the document prints."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from ...facts.claim import Subject
 from ...facts.names import Names, words_of
@@ -9,6 +9,8 @@ from ...facts.opinions import NamedProduct, Reply
 from ...facts.vocabulary import Vocabulary
 from ..products.shapes import name_key
 from ..products.subjects import LINKS, listed_subject
+
+_SIZE = re.compile(r"[ -]\(?[0-9]{1,3} ?Gi?B\)?$")
 
 
 class NamedSubjects:
@@ -19,7 +21,10 @@ class NamedSubjects:
         built_in: Sequence[Subject],
         vocabulary: Vocabulary,
         maker: str | None,
+        claimed: Collection[str] = (),
     ) -> None:
+        """`claimed` are the names that the model gives figures to in this version."""
+        self._claimed = claimed
         self._vocabulary, self._names, self._maker = vocabulary, Names(vocabulary), maker
         self._printed = name_key(" ".join(texts))
         self._built_in = {self._key(subject.name): subject for subject in built_in}
@@ -30,9 +35,12 @@ class NamedSubjects:
     def of(self, name: str) -> Subject | None:
         if name not in self._by_name:
             self._by_name[name] = None  # Links may run in a circle.
-            key = self._key(name)
-            if key and self._is_printed(name):
-                self._by_name[name] = self._known.get(key) or self._known.setdefault(key, self._subject(name))
+            plain = self._without_idle_size(name)
+            if (key := self._key(plain)) and self._is_printed(name):
+                said = self._described.get(self._key(name))
+                self._by_name[name] = self._known.get(key) or self._known.setdefault(
+                    key, self._subject(plain, said)
+                )
         return self._by_name[name]
 
     def with_id(self, id: str | None) -> Subject | None:
@@ -72,16 +80,24 @@ class NamedSubjects:
         own = [word for word in words if word not in nouns] or words
         return all(word in self._printed for word in own)
 
-    def _subject(self, name: str) -> Subject:
+    def _without_idle_size(self, name: str) -> str:
+        """A size that tells no two products apart is a figure. In a name it would hide its revision."""
+        base, key = _SIZE.sub("", name), self._key(name)
+        if base == name or key in self._built_in or key in self._names.catalogue:
+            return name
+        siblings = (other for other in self._claimed if _SIZE.search(other) and self._key(other) != key)
+        return name if self._key(base) in {self._key(_SIZE.sub("", other)) for other in siblings} else base
+
+    def _subject(self, name: str, described: NamedProduct | None) -> Subject:
         key = self._key(name)
-        said = self._described.get(key, NamedProduct(name=name))
+        said = (described or NamedProduct(name=name)).model_copy(update={"name": name})
         if listed := listed_subject(self._names.catalogue.get(key, ""), self._vocabulary):
             links = {link: id for link, id in self._links(said) if not getattr(listed, link)}
             return listed.model_copy(
                 update={"name": listed.name if self._is_printed(listed.name) else name, **links}
             )
         known = self._built_in.get(key)
-        kind = said.kind if key in self._described or known is None else known.kind
+        kind = said.kind if described or known is None else known.kind
         vendor = self._vendor(said.vendor) or (known.vendor if known else self._maker)
         base = known if known and known.kind == kind else Subject(id=name_key(name), name=name)
         return base.model_copy(update={"kind": kind, "vendor": vendor, **dict(self._links(said))})

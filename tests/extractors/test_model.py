@@ -221,6 +221,15 @@ def test_a_reworded_passage_keeps_its_reading_against_a_whim():
     assert [(c.subject, c.value) for c in swapped.claims] == [("F2", "96"), ("F3", "128")]
 
 
+def test_a_memory_size_stays_in_a_name_only_where_it_tells_two_products_apart():
+    text = "# Falken\n\nDie F2 fasst 96 GB oder 128 GB.\n"
+    sized = {size: says(f"F2 {size}GB", "memory_capacity") for size in ("96", "128")}
+    assert [claim.subject for claim in heard(text, {"96": sized["96"]}).claims if claim.reader == "sage"] == [
+        "F2"
+    ]
+    assert [claim.subject for claim in heard(text, sized).claims] == ["F2 96GB", "F2 128GB"]
+
+
 def test_a_passage_that_now_names_another_product_is_read_anew():
     text = PROSE.replace("die F3", "die F4") + "\nDie F3 entfällt.\n"
     extraction = heard(text, FALCONS | {"128": says("F4", "memory_capacity")}, replies_on(PROSE, FALCONS))
