@@ -1,5 +1,9 @@
-"""Fits the reader's weights to labelled documents."""
+"""Fits the reader's weights to the labelled study set and corpus, and writes them to `weights.json`.
 
+With --held it leaves out every third publisher, prints the scores on those, and writes nothing.
+"""
+
+import argparse
 import json
 import math
 from collections import defaultdict
@@ -9,30 +13,25 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
+from examples import CORPUS, SHARED, Example, load_examples, load_scorer, rates, shuffled
 from scipy import optimize, sparse
 
 from specproof.extractors.figures.quantities import quantity_of
 from specproof.extractors.reader import chosen
 from specproof.extractors.scoring.choices import NOBODY, Choice
 from specproof.extractors.scoring.confidence import MARGIN, margin
-from specproof.extractors.scoring.weights import FOLDER, Weights, expected
-from specproof.extractors.survey import Survey
+from specproof.extractors.scoring.weights import FOLDER, Weights, expected, logistic
 
 FEWEST_PUBLISHERS = 3
 """A sign that fewer publishers show keeps its expected weight."""
 LEVELS = ("a figure", "in a table", NOBODY, MARGIN)
-SUBJECT_STIFFNESS = 6.0, 1.0
-CLAIM_STIFFNESS = 8.0, 1.0
+"""These set the level of all scores, and are held only loosely."""
+SUBJECT_STIFFNESS = 6.0
+CLAIM_STIFFNESS = 8.0
 """How strongly each weight is held to its expected value."""
+FOLDS = 5
 USUAL_FIGURES = 12
 """Past this many, each figure of a document weighs less, so that one long table does not steer the fit."""
-
-
-class Example(NamedTuple):
-    publisher: str
-    name: str
-    labels: dict[str, Any]
-    survey: Survey
 
 
 class Case(NamedTuple):
@@ -105,9 +104,7 @@ def _weighed(cases: Sequence[Case]) -> list[Case]:
     return [case._replace(weight=weight) for case in cases]
 
 
-def _solved(
-    cases: Sequence[Case], start: Mapping[str, float], stiffness: float, unlisted: float
-) -> dict[str, float]:
+def _solved(cases: Sequence[Case], start: Mapping[str, float], stiffness: float) -> dict[str, float]:
     """The weights under which the right options are likeliest, held to those at the start."""
     publishers = defaultdict(set)
     for case in cases:
@@ -127,9 +124,7 @@ def _solved(
     owner = np.repeat(np.arange(len(cases)), [len(case.options) for case in cases])
     right = np.array([flag for case in cases for flag in case.right], dtype=float)
     weight = np.array([case.weight for case in cases])
-    stiffness = np.array(
-        [stiffness * (1 / 10 if sign in LEVELS else 1 if sign in start else unlisted) for sign in signs]
-    )
+    stiffness = np.array([stiffness * (1 / 10 if sign in LEVELS else 1) for sign in signs])
     prior = np.array([start.get(sign, 0.0) for sign in signs])
     is_free = np.array([sign in free for sign in signs], dtype=float)
 
@@ -145,22 +140,69 @@ def _solved(
     return {sign: round(float(value), 2) for sign, value in zip(signs, prior + shift * is_free, strict=True)}
 
 
+def _folds(examples: Sequence[Example]) -> list[set[str]]:
+    publishers = [*shuffled(examples), CORPUS]
+    return [set(publishers[index::FOLDS]) for index in range(FOLDS)]
+
+
+def _without(cases: Sequence[Case], publishers: set[str]) -> list[Case]:
+    return [case for case in cases if case.publisher not in publishers]
+
+
 def fit(examples: Sequence[Example], scorer: ModuleType) -> Weights:
-    weights = expected()
-    cases = [
-        c
-        for e in examples
-        for c in _weighed(list(_subject_cases(e, chosen(e.survey, weights).choices, scorer)))
+    """Each publisher's margins and scores come from weights that were fitted without it."""
+    start, folds = expected(), _folds(examples)
+    subjects = [
+        case
+        for example in examples
+        for case in _weighed(list(_subject_cases(example, chosen(example.survey, start).choices, scorer)))
     ]
-    weights = replace(weights, subject=_solved(cases, weights.subject, *SUBJECT_STIFFNESS))
-    cases = [
-        c
-        for e in examples
-        for c in _weighed(list(_claim_cases(e, chosen(e.survey, weights).choices, scorer)))
-    ]
-    return replace(weights, claim=_solved(cases, weights.claim, *CLAIM_STIFFNESS))
+    claims: list[Case] = []
+    for fold in folds:
+        weights = replace(start, subject=_solved(_without(subjects, fold), start.subject, SUBJECT_STIFFNESS))
+        for example in (each for each in examples if each.publisher in fold):
+            claims += _weighed(list(_claim_cases(example, chosen(example.survey, weights).choices, scorer)))
+    claim = _solved(claims, start.claim, CLAIM_STIFFNESS)
+    claim["a figure"] = round(claim["a figure"] + _shift(claims, folds), 2)
+    return replace(start, subject=_solved(subjects, start.subject, SUBJECT_STIFFNESS), claim=claim)
+
+
+def _shift(claims: Sequence[Case], folds: Sequence[set[str]]) -> float:
+    """What to add to every score, so that left-out publishers have as many right claims as it expects."""
+    scored = []
+    for fold in folds:
+        weights = _solved(_without(claims, fold), expected().claim, CLAIM_STIFFNESS)
+        for case in (each for each in claims if each.publisher in fold):
+            scored.append(
+                (sum(weights.get(sign, 0.0) * size for sign, size in case.options[0].items()), case)
+            )
+
+    def excess(shift: float) -> float:
+        return sum(case.weight * (logistic(score + shift) - case.right[0]) for score, case in scored)
+
+    return float(optimize.brentq(excess, -5, 5))
 
 
 def save(weights: Weights) -> None:
     data = {"subject": weights.subject, "claim": weights.claim}
-    (FOLDER / "weights.json").resolve().write_text(json.dumps(data, indent=1, ensure_ascii=False) + "\n")
+    text = json.dumps(data, indent=1, ensure_ascii=False)
+    (FOLDER / "weights.json").resolve().write_text(f"{text}\n", encoding="utf-8")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--held", action="store_true", help="score every third publisher, fitted on the rest")
+    options = parser.parse_args()
+    if not SHARED.is_dir():
+        parser.error(f"the labelled documents are not beside this clone ({SHARED})")
+    examples, scorer = list(load_examples()), load_scorer()
+    held = set(shuffled(examples)[::3]) if options.held else set()
+    weights = fit([each for each in examples if each.publisher not in held], scorer)
+    if not held:
+        save(weights)
+    scored = [each for each in examples if each.publisher in held] or examples
+    print("  ".join(f"{name} {rate:.3f}" for name, rate in rates(scored, weights, scorer).items()))
+
+
+if __name__ == "__main__":
+    main()

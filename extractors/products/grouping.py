@@ -54,7 +54,8 @@ class Products:
             keys[name_key(name)].add(key)
         signs: dict[str, Counter[str]] = defaultdict(Counter)
         for mention, sign in hints:
-            signs[name_key(self._name(mention))][sign] += 1
+            # That "Kite Rack" is a system says nothing of Kite.
+            signs[name_key(self._name(mention))][sign] += mention.noun != "group_noun"
         self._unbuilt = {
             (key := name_key(name)): (name, keys[key], mentions[key], signs[key])
             for name in reversed(list(dict.fromkeys(names.values())))

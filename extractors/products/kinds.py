@@ -19,7 +19,6 @@ VOTES: dict[str, tuple[Kind, int]] = {
     "site_noun": ("system", 1),
     **{f"is {noun}": ("system", 4) for noun in SYSTEM_NOUNS},
     "machine column": ("system", 4),
-    "machine of one": ("system", 1),
     "holds accelerators": ("system", 3),
     "system's name": ("system", 20),
     "architecture_noun": ("family", 1),

@@ -4,7 +4,7 @@ from ...facts.claim import SURE
 from .choices import Choice
 from .weights import Weights, expected, logistic, logit, total
 
-LEAST = 0.5
+LEAST = 0.55
 """Below this confidence a figure is left unplaced."""
 MARGIN = "its product's margin"
 """The one sign with a size: the log odds of the chosen product among the candidates."""

@@ -109,7 +109,10 @@ def _beside_the_point(choice: Choice) -> Iterator[Iterable[str]]:
 
 def _of_qualifiers(choice: Choice) -> dict[str, bool]:
     metric, context, qualifiers = choice.meaning.metric, choice.meaning.context, choice.qualifiers[0]
-    number, is_stated = context.figure.number, context.scope is not None and context.scope.source != "around"
+    number, is_stated = (
+        context.figure.number,
+        "multiplied" in context.signs or (context.scope is not None and context.scope.source != "around"),
+    )
     return {
         "a bound": number.hedge in ("at_least", "at_most"),
         "approximate": number.hedge == "approximate",

@@ -124,6 +124,7 @@ def subjects_in(text: str, lexicon: Lexicon, source: Source) -> Iterator[tuple[i
         scope, end = found
         is_each = match[0].lower().startswith(("each", "every", "per"))
         is_named = BLANK in text[match.end() : end] and scope.level != "part"
+        is_named = is_named and not (is_each and scope.level == "accelerator")
         can_own = scope.level != "part" or is_each or (text[end - 1] != "s" and scope.what in _OWN_SUBJECTS)
         if can_own and not is_named and (is_each or _is_subject(text, match.start(), end, lexicon)):
             yield match.start(), scope

@@ -190,14 +190,13 @@ class TableFigures:
 
     def _finished(self, context: Context, cell: Named, line: Line, across: Row) -> Context | None:
         is_short = len(cell.text) <= LONGEST_VALUE
+        context = as_fraction(context) if line.is_of_chips else context
         found = self._with_measure(with_share(context, self.lexicon) if is_short else context, cell)
         if found is None or (line is self.table.key and not (found.count and found.count.named)):
             return None
         is_fraction = _FRACTION.search(cell.text) is not None and found.position[1] < 2
         if is_fraction and found.count and found.count.part in (None, "accelerator"):
-            if (share := as_fraction(found)) is None:
-                return None
-            found = share
+            return None
         own = " ".join(head.text for head in (reversed(line.heads) if self.grid.across else line.heads))
         other = " ".join(each.text for each in across[:1])
         labels = (own, other) if self.grid.across else (other, own)

@@ -52,7 +52,7 @@ class Keyed:
             and next(counts, "") == "1"
             and not any(line.is_virtual for line in self.lines[:SAMPLE])
         )
-        return "machine of one" if is_one and self.kind == "machine column" else self.kind
+        return "" if is_one and self.kind == "machine column" else self.kind
 
     def names_at(self, index: int) -> Names:
         return self.names[index] if self.names else ()

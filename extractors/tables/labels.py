@@ -12,7 +12,7 @@ from .cells import unknown_words
 
 LONGEST_COUNT = 7
 
-_UNIT_FRACTION = re.compile(r"1 ?/ ?([2-9]|1[0-9])(?![0-9])")
+_UNIT_FRACTION = re.compile(r"1 ?/ ?(?:[2-9]|1[0-9])")
 _SHARES = re.compile(r"\s?\|\s?|\s?/\s?(?!s\b|sec)")
 _SEPARATOR = re.compile(r"\||\s/\s|(?<=[0-9])/(?=\s?[0-9])|(?<=[A-Za-z])/(?=[0-9])")
 _BASIS = re.compile(r"(?i)(?:\bper[\s_-]|/\s?(?=\w+[^s\W]\b)).*|\([^()]*\)", re.DOTALL)
@@ -52,13 +52,12 @@ def _is_marked_pair(shares: Sequence[Layer], context: Context) -> bool:
     return bool(content.marks) and is_barred and all(share.values("format") for share in shares)
 
 
-def as_fraction(context: Context) -> Context | None:
-    """Under "GPUs", "1/8" is no count."""
+def as_fraction(context: Context) -> Context:
+    """Under "GPUs", "1/8" is a fraction of one."""
     number = context.figure.number
-    if (match := _UNIT_FRACTION.match(context.figure.passage.text, number.start)) is None:
-        return None
-    number = replace(number, end=match.end(), value=f"{1 / int(match[1]):.3f}")
-    figure = replace(context.figure, number=number)
+    if not _UNIT_FRACTION.fullmatch(context.figure.passage.text, number.start, number.end):
+        return context
+    figure = replace(context.figure, number=replace(number, fault=None))
     return replace(context, figure=figure, count=None, metric="accelerator_fraction")
 
 
