@@ -20,11 +20,12 @@ from specproof.extractors.figures.quantities import quantity_of
 from specproof.extractors.reader import chosen
 from specproof.extractors.scoring.choices import NOBODY, Choice
 from specproof.extractors.scoring.confidence import MARGIN, margin
+from specproof.extractors.scoring.signs import PLAIN
 from specproof.extractors.scoring.weights import FOLDER, Weights, expected, logistic
 
 FEWEST_PUBLISHERS = 3
 """A sign that fewer publishers show keeps its expected weight."""
-LEVELS = ("a figure", "in a table", NOBODY, MARGIN)
+LEVELS = ("a figure", "in a table", NOBODY, MARGIN, PLAIN)
 """These set the level of all scores, and are held only loosely."""
 SUBJECT_STIFFNESS = 6.0
 CLAIM_STIFFNESS = 8.0

@@ -91,7 +91,7 @@ def _is_holding(choice: Choice) -> bool:
     is_plain = all(
         expected().claim.get(sign, 0) >= 0
         for sign in choice.meaning.context.signs
-        if sign.startswith(("phrase: ", "counts some"))
+        if sign.startswith(("phrase: ", "counts "))
     )
     return choice.meaning.measure == "count of accelerator" and choice.share > LIKELY and is_plain
 

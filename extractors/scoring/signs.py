@@ -22,6 +22,7 @@ FASTEST_LANE = 224
 """In Gb/s."""
 
 _HOST = re.compile(r"(?i)CPU|host|system|main|DIMM|(?<![GP])DDR|\bRAM\b")
+PLAIN = "plainly stated"
 CLEAR = 0.8
 SLIGHT = -0.35
 """A sign that is expected to weigh less than this speaks against a reading."""
@@ -40,6 +41,8 @@ _NAMING = {
     "its possessor",
     "paired with it",
 }
+_OF_PLAIN = {"a figure", "stated again", "before, acting", "its owner", "its possessor"}
+"""The signs that still tell one plain reading from another."""
 _OF_SUBJECT = {
     *("its key", "the chip of its line", "in its label", "within its name", "its possessor", "its owner"),
     *("before, acting", "in its heading", "in the title", "by way of its system", "a family"),
@@ -63,7 +66,9 @@ def _judged(choice: Choice, signs: frozenset[str]) -> Choice:
     is_plain = is_named and all(
         expected().claim.get(sign, 0) > SLIGHT or sign == "a figure" for sign in signs
     )
-    return replace(choice, signs=signs | {"plainly stated"} if is_plain else signs)
+    if not is_plain:
+        return replace(choice, signs=signs)
+    return replace(choice, signs=frozenset({PLAIN, *(signs & _OF_PLAIN)}))
 
 
 def _own_signs(choice: Choice, vocabulary: Vocabulary) -> Iterator[str]:
@@ -104,7 +109,7 @@ def _beside_the_point(choice: Choice) -> Iterator[Iterable[str]]:
     if "section: specification" in signs:
         yield ["section: requirement"]
     if choice.candidates[0].signs & {"its owner", "its possessor", "within its name", "before its bracket"}:
-        yield ["a baseline"]
+        yield ["a baseline", "its label names another product"]
 
 
 def _of_qualifiers(choice: Choice) -> dict[str, bool]:
@@ -168,7 +173,13 @@ def _count_signs(choice: Choice, count: Count) -> Iterator[str]:
             if "its label counts" in context.signs or context.figure.number.times
             else "counts one"
         )
-    is_sorted = "its key" not in best.signs and "unsorted" not in best.product.traits
+    is_board = (
+        "before, acting" in best.signs
+        and choice.value in ("2", "4")
+        and best.mention
+        and best.mention.noun_text.lower() in ("board", "card", "module")
+    )
+    is_sorted = not is_board and "its key" not in best.signs and "unsorted" not in best.product.traits
     if choice.meaning.measure in ("count of accelerator", "count of cpu") and is_sorted:
         yield f"{choice.meaning.measure} of a {best.product.kind}"
 

@@ -68,6 +68,9 @@ class Ways:
         if "a cell of prose" in self.context.signs:
             return [lead for lead in every if self.level == "accelerator" or lead.sign != LINES_CHIP]
         key = self.products.of(keys[0].mention)
+        labelled = [lead for lead in every if lead.sign == _WITHIN_CELL[0] and self._is_known(lead.mention)]
+        if labelled and "its label names another product" in self.context.signs:
+            return [Lead(labelled[0].mention, "within its name")]
         if key.kind != "system" or self.kind == OF_A_SYSTEM or self.level not in ("", "accelerator"):
             return keys
         inner = [lead for lead in every if lead.sign in _WITHIN_CELL and self._is_held(lead.mention)]
@@ -85,6 +88,10 @@ class Ways:
     def _is_held(self, mention: Mention) -> bool:
         """A chip in a machine's cell, and not the architecture that describes the machine's own."""
         return self.products.of(mention).kind == "chip" and (mention.is_numbered or mention.counted)
+
+    def _is_known(self, mention: Mention) -> bool:
+        traits = self.products.of(mention).traits
+        return self._is_held(mention) and bool(traits & {"listed", "with its maker", "with a noun"})
 
     def _ways(self, lead: Lead) -> Iterator[Way]:
         product = self.products.of(lead.mention)

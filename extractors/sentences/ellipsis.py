@@ -27,7 +27,7 @@ def with_elided_units(named: Named, phrases: Sequence[Phrase], lexicon: Lexicon)
     for index in reversed(range(len(result) - 1)):
         result[index] = _from_next(named, *result[index : index + 2])
     for index in range(1, len(result)):
-        if _is_bare(result[index]):
+        if _is_bare(result[index]) or (result[index].number.spelled and not result[index].count):
             result[index] = _from_earlier(
                 text, result[index], result[max(0, index - 3) : index], is_prose, lexicon
             )
@@ -63,7 +63,7 @@ def _from_earlier(
     gap = _QUALIFIED.match(text, number.end)
     terms = lexicon.terms(text[gap.end() : gap.end() + 24]) if gap else ()
     is_qualified = any(not term.start and term.is_of(*QUALIFIERS) for term in terms[:1])
-    if is_qualified and (earlier[-1].number.unit or "").endswith("OPS"):
+    if is_qualified and not number.spelled and (earlier[-1].number.unit or "").endswith("OPS"):
         return replace(phrase, number=number.in_unit(earlier[-1].number.unit))
     if WAS.search(text, earlier[-1].number.end, number.start) and text.startswith(")", number.end):
         unit = earlier[-1].number.unit
@@ -79,7 +79,7 @@ def _from_earlier(
     is_alone = _OPENS.search(text[max(0, number.start - 16) : number.start]) and _CLOSES.match(
         text, number.end
     )
-    if not (is_prose and is_alone) or YEAR.fullmatch(text, number.start, number.end):
+    if number.spelled or not (is_prose and is_alone) or YEAR.fullmatch(text, number.start, number.end):
         return phrase
     like = (each for each in reversed(earlier) if (each.number.unit or each.count) and _is_near(each, phrase))
     if (source := next(like, None)) is None or (source.count and not number.is_whole):

@@ -17,6 +17,10 @@ _ASIDE = re.compile(r"\([^()]{12,}\)")
 """A remark in brackets. A word or two there is about the figure."""
 _SOME = re.compile(r"(?i)\b(?:these|those|any|between|other|first|last|remaining|same|as) \Z")
 _EITHER = re.compile(r"(?:32|48|64|96|[0-9]{3})x[248] ?[GT]i?B\Z")
+_SUPPOSED = re.compile(r"(?i)(?:(?:for example|now|let's),? )?(?:suppose|assume|imagine|say) ")
+_OPTIONS = re.compile(
+    r"(?i)\b(?:system|server|platform|partner)s\b[^,;]* with (?:up to )?(?:[0-9]+(?:,| or|-) ?)*\Z"
+)
 _ARROW = re.compile(r"\s?(?:→|->)")
 _EQUATION = re.compile(r"[=÷]|\bequals\b|[0-9] ?[/+] ?[0-9(]")
 _CONVERTED = re.compile(r" (?:=|equals|is equal to) ")
@@ -74,6 +78,10 @@ def form_signs(named: Named, span: tuple[int, int], phrase: Phrase, near: Sequen
         "beside a memory size": not is_size and any(each.number.unit in _SIZES for each in near),
         "among other figures": len({each.number.unit for each in (phrase, *near)}) > 2,
         "spelled": number.spelled,
+        "supposed": _SUPPOSED.match(text, span[0]) is not None,
+        "counts in other systems": phrase.count is not None
+        and named.passage.cell is not None
+        and _OPTIONS.search(before) is not None,
         "counts some of them": phrase.count is not None and _SOME.search(before) is not None,
         "either may be the factor": _EITHER.search(text[max(0, number.start - 4) : number.end]) is not None,
     }

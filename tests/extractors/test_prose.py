@@ -75,7 +75,7 @@ def test_whose_figure_it_is(text, expected):
 @pytest.mark.parametrize(
     ("text", "reason"),
     [
-        ("Suppose that the weights on Kite K2 occupy 350 GB of memory.", "a workload's size"),
+        ("Suppose that the weights on Kite K2 occupy 350 GB of memory.", "hypothetical"),
         ("Lark L5 has another 48 GB of memory.", "a difference"),
         ("Kite K2 needs 64 GB of memory in its host.", "a requirement, not a specification"),
         ("Kite K2 is fast. Lark L5 is large. The memory holds 96 GB.", "several products could be meant"),
