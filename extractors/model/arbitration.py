@@ -51,16 +51,17 @@ def arbitrated(figures: Sequence[Rivals], subjects: NamedSubjects) -> Iterator[A
 
 
 def _steadied(figure: Rivals, subjects: NamedSubjects) -> Answer | None:
-    """A reworded passage keeps its reading, unless both readers now give another."""
+    """A reworded passage keeps its reading, unless both readers now give it another basis."""
     own, earlier, ours = figure.own, figure.earlier, figure.ours
     if earlier is None:
         return own
     if own and _agree(own, earlier, subjects) and _bases(own) == _bases(earlier):
         return earlier
-    if own and ours and _agree(ours, own, subjects) and not _agree(ours, earlier, subjects):
-        return own
     if ours and _agree(ours, earlier, subjects):
         return earlier
+    is_requalified = own and _topics(own) == _topics(earlier)
+    if own and ours and is_requalified and _confidence(ours) >= SURE and _agree(ours, own, subjects):
+        return own
     reason = "the model reads it otherwise since its words changed" if own else "its words have changed"
     return _doubted(earlier, reason, own)
 
@@ -102,6 +103,10 @@ def _is_asked_for(answer: Answer) -> bool:
 
 def _confidence(answer: Answer) -> float:
     return max(reading.confidence for reading in answer.readings)
+
+
+def _topics(answer: Answer) -> set[tuple[str, str]]:
+    return {(reading.subject.id, reading.metric) for reading in answer.readings}
 
 
 def _bases(answer: Answer) -> set[object]:

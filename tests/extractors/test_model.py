@@ -230,6 +230,15 @@ def test_a_memory_size_stays_in_a_name_only_where_it_tells_two_products_apart():
     assert [claim.subject for claim in heard(text, sized).claims] == ["F2 96GB", "F2 128GB"]
 
 
+def test_a_qualifier_that_both_readers_see_change_is_taken():
+    text = SHEET + "| FP8 peak compute, dense | 900 TFLOPS |\n"
+    old, new = (
+        {"900": says("KT300", "compute", format="fp8", sparsity=each)} for each in ("dense", "sparse")
+    )
+    claim = heard(text.replace("dense", "sparse"), new, replies_on(text, MEANINGS | old)).claims[-1]
+    assert (claim.qualifiers["sparsity"], claim.is_sure) == ("sparse", True)
+
+
 def test_a_passage_that_now_names_another_product_is_read_anew():
     text = PROSE.replace("die F3", "die F4") + "\nDie F3 entfällt.\n"
     extraction = heard(text, FALCONS | {"128": says("F4", "memory_capacity")}, replies_on(PROSE, FALCONS))
