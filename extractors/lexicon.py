@@ -155,6 +155,9 @@ class Lexicon:
         free = (term for term in found if not any(_is_within(term, name) for name in names))
         return frozenset(value for term in free for _, value in term.meanings)
 
+    def is_topic(self, words: str, *names: str) -> bool:
+        return not self._topics.meanings.get(squeezed(words), _NO_MEANINGS).isdisjoint(_cues(names))
+
     def is_ordinary(self, word: str) -> bool:
         word = word.lower()
         if word in self._ordinary or _DERIVED.search(word):
@@ -183,7 +186,7 @@ def _entries(vocabulary: Vocabulary) -> Iterable[tuple[Meaning, Iterable[str]]]:
     for name, words in vocabulary.parts.items():
         yield Meaning("part", name), words
     for name, words in vocabulary.cues.items():
-        if name != "ordinary" and name not in TOPICS:
+        if name not in ("ordinary", "chip_line") and name not in TOPICS:
             yield Meaning("cue", name), words
     for name, vendor in vocabulary.vendors.items():
         yield Meaning("vendor", name), (name, *vendor.aliases)

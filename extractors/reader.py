@@ -98,7 +98,7 @@ def _is_holding(choice: Choice) -> bool:
 
 def _in_tables(found: Survey) -> Hints:
     keyed = [
-        (name, table.kind_at(index))
+        (name, "chip column" if name.is_implied else table.kind_at(index))
         for table in found.tables
         for index, names in enumerate(table.names)
         for name in names

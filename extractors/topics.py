@@ -25,6 +25,8 @@ class Setting:
     headings: tuple[Named, ...] = ()
     lead_ins: tuple[Named, ...] = ()
     """The lines that introduce its list or table."""
+    parents: tuple[Named, ...] = ()
+    """The items of its list that it stands under."""
     head: Named | None = None
     """The last line of its section that is little more than a name."""
     recent: tuple[Named, ...] = ()
@@ -47,6 +49,7 @@ def _settings(texts: Texts) -> Iterator[Setting]:
     headings: tuple[Named, ...] = ()
     lead_ins: tuple[Named, ...] = ()
     recent: tuple[Named, ...] = ()
+    items: list[tuple[int, Named]] = []
     head, in_section, topics = None, 0, frozenset[str]()
     for index, block in enumerate(texts.document.blocks):
         named = texts.at.get((index, None))
@@ -55,9 +58,13 @@ def _settings(texts: Texts) -> Iterator[Setting]:
             levels = [level for level in levels if level < block.level]
             headings = headings[len(headings) - len(levels) :]
             levels, lead_ins, head, in_section = [*levels, block.level], (), None, 0
+        depth = block.depth if isinstance(block, Paragraph) else 0
+        items = [(level, item) for level, item in items if level < depth]
+        parents, has_host = tuple(item for _, item in reversed(items)), _has_host(index, texts)
         yield Setting(
-            headings, lead_ins if is_listed else (), head, recent, in_section, topics, _has_host(index, texts)
+            headings, lead_ins if is_listed else (), parents, head, recent, in_section, topics, has_host
         )
+        items += [(depth, named)] if named and is_listed else []
         if named is None or isinstance(block, Footnote):
             continue
         if isinstance(block, Heading):

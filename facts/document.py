@@ -82,6 +82,8 @@ class Paragraph(Model):
     kind: Literal["paragraph"] = "paragraph"
     role: Literal["body", "item", "caption"] = "body"
     content: Text
+    depth: int = 0
+    """Under how many other items an item stands."""
 
 
 class Cell(Model):

@@ -25,7 +25,8 @@ _SIZE_PREFIXES = {"billion": "G", "trillion": "T", "quadrillion": "P", "quintill
     word: letter for letter, word in _PREFIX_WORDS.items()
 }
 _REMEMBERED = 4096
-_WORD_START = re.compile(r"(?<![A-Za-z0-9])[A-Za-z]")
+_WORD_START = re.compile(r"(?<![A-Za-z0-9])[A-Za-z]|(?<=[a-z]{3})[A-Z]|(?<=(?:16|32|64))[TGP](?=(?i:flop))")
+_PRECISION = re.compile(r"(?<=(?i:ops))(?:16|32|64)(?![0-9])|(?![0-9])")
 _AFTER_DIGITS = re.compile(r"(?<![A-Za-z0-9])[0-9.,]+[ -]?\Z")
 
 
@@ -84,7 +85,7 @@ class UnitSpellings:
         found: list[tuple[int, WrittenUnit]] = []
         for start in (word.start() for word in _WORD_START.finditer(text)):
             unit = None if found and start < found[-1][1].end else self.at(text, start)
-            if not unit or unit.doubt == "network" or text[unit.end : unit.end + 1].isdigit():
+            if not unit or unit.doubt == "network" or not _PRECISION.match(text, unit.end):
                 continue
             # In "FP16 TFLOPS" the digits before the unit belong to a word; in "80 GB" they make a figure.
             is_figures = _AFTER_DIGITS.search(text, max(0, start - 12), start)
@@ -92,6 +93,7 @@ class UnitSpellings:
             is_clear = unit.end - start > 1 or text[:start].rstrip().endswith(
                 ("(", "[", ",", " in", "/", "_")
             )
+            is_clear = is_clear or (text[start - 1 : start].islower() and text[start:] == "W")
             if is_clear and not is_figures:
                 found.append((start, unit))
         return tuple(found)

@@ -52,5 +52,7 @@ def is_systems_own(context: Context, metric: str, sign: str) -> bool:
     words = _words(context)
     if not metric.startswith("memory_") or _CHIP_MEMORY.search(words) or _is_unified(context):
         return False
+    if "its table counts a chip's units" in context.signs and not _NEAR_A_HOST & context.signs:
+        return False
     is_bare = metric == "memory_capacity" and sign.startswith("hinted") and not _SUM.search(words)
     return is_bare or _HOST_MEMORY.search(words) is not None

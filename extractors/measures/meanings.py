@@ -14,12 +14,17 @@ from .units import settled
 LINK_METRICS = ("scale_up_bandwidth", "scale_out_bandwidth", "host_bandwidth")
 
 FEWEST_SHADERS = 384
+MOST_SOCKETS = 16
+"""More "CPUs" in one line of a table of nodes are cores, as a scheduler counts them."""
+PART_COUNTS = {"compute_die": range(1, 200), "shader_core": range(16, 10**8)}
+"""Outside these, a number under "Die" is an area, and one before "x 1,280 cores" a factor."""
 
 _ONE_LINK = re.compile(r"(?i)(?<!accelerator )\blink (?:bandwidth|speed)")
 _PASSIVE = re.compile(r"(?<!creas)(?<!reduc)(?<!rais)(?<!improv)ed(?: \w+)? by ~?\Z")
 _PLUS = re.compile(r"(?:^|[\s(])\+\Z")
 _MORE_THAN = re.compile(r" (?:more|less|fewer) than\b")
 _PER = re.compile(r"\A(?: \w+){0,3} per (?=[a-z])")
+_PER_CLOCK = re.compile(r"(?i) ?(?:/|per) ?(?:clk|clock|cycle)")
 _LINKS = re.compile(
     r" (?!of |per |across |over |via |through |from )"
     r"(?:[\w-]+ ){0,3}?(?<!of )(?<!the )(?:links|connections)\b"
@@ -59,6 +64,8 @@ def meaning_of(context: Context, products: Products) -> Meaning | Refused:
     is_processors = scope is not None and scope.what in ("cpu", "cpu_core")
     if "host" in vocabulary.metrics[metric].of and (is_processors or is_hosts(context, metric, found.sign)):
         added["of"] = "host"
+    if added.get("of") == "shader_core" and "multiplied" in context.signs and scope is None:
+        added["per"] = "accelerator"
     if scope and scope.level == "part":
         added["per"] = scope.what
         is_chips = scope.what == "link" and metric == "scale_up_bandwidth"
@@ -93,6 +100,10 @@ def _faults(context: Context) -> Iterator[str]:
     is_added = any(term.is_cue("difference") and not before.text[term.end :].strip(" ~") for term in last)
     if is_more or (is_added and not _PASSIVE.search(before.text)) or _PLUS.search(text[: number.start][-2:]):
         yield "a difference"
+    if _PER_CLOCK.match(text, number.end) and number.unit and number.unit.endswith("B"):
+        yield "a rate for each clock"
+    if context.count and context.scope and context.scope[:] == ("part", context.count.part, "own"):
+        yield "for a part that the vocabulary lacks"
     basis = _PER.search(after.text)
     if (
         basis
@@ -125,8 +136,18 @@ def _counted(context: Context, count: Count, products: Products) -> str | None:
         and "its table counts a chip's units" in context.signs
     ):
         return "matrix_core"
+    value, signs = int(context.figure.number.value), context.signs
+    if count.part == "cpu" and not named and MOST_SOCKETS < value and "products run down" in signs:
+        is_total = context.scope is not None and context.scope.level == "total"
+        return "cpu" if is_total or "socket" in count.noun.lower() else "cpu_core"
+    if value not in PART_COUNTS.get(count.part or "", [value]) and not (
+        context.scope and context.scope.level == "part"
+    ):
+        return None
     if count.part is not None:
         return count.part if count.part != "group" else None
+    if named and context.figure.number.times and "its line holds accelerators" in signs:
+        return "accelerator"
     labels = {value for layer in context.near("label") for value in layer.values("part")} & {
         "cpu",
         "accelerator",
@@ -182,7 +203,7 @@ def _can_have(scope: Scope, metric: str, part: str | None) -> bool:
         is_links = scope.what in ("link", "port") and part != "lane"
         return not (is_node or is_links or part in (scope.what, scope.level))
     if scope.level != "part":
-        return True
+        return scope.level != "accelerator" or not metric.startswith(("storage_", "power_supply"))
     if scope.what in ("link", "port", "nic", "lane"):
         return "bandwidth" in metric or "rate" in metric or metric == "link_width"
     return metric not in ("clock", "power") or (

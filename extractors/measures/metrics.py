@@ -105,7 +105,7 @@ def _reaches(layer: Layer, context: Context, dimension: str) -> bool:
 
 def _by_default(context: Context, default: str | None, dimension: str) -> Found | Refused:
     is_cell, is_unknown = "a cell of its own" in context.signs, bool(_UNKNOWN & context.signs)
-    if dimension == "bit" and "beside a memory size" in context.signs:
+    if dimension == "bit" and {"beside a memory size", "its line follows a memory size"} & context.signs:
         return Found("memory_bus_width", "named by its neighbour")
     if default is None or (context.figure.number.unit or "").endswith("b/s"):
         return _NO_WORD
@@ -121,10 +121,13 @@ def _by_default(context: Context, default: str | None, dimension: str) -> Found 
         return Found("scale_up_bandwidth", "named by its unit alone")
     if is_cell and context.has("bandwidth_word", "label") and "a table of machines" not in context.signs:
         return Found(default, "named by its label")
-    if "beside a memory size" in context.signs:
+    if {"beside a memory size", "its line follows a memory size"} & context.signs:
         return Found(default, "named by its neighbour")
     is_bandwidth = context.has("bandwidth_word", *OWN, "lead", "beside")
-    return Found(default, "called a bandwidth") if is_bandwidth else _NO_WORD
+    is_clear = "its passage names no link" in context.signs
+    if is_bandwidth:
+        return Found(default, "called a bandwidth, with no link near" if is_clear else "called a bandwidth")
+    return Found(default, "a rate with no link near") if is_clear and not is_cell else _NO_WORD
 
 
 def _in_its_unit(context: Context, found: Found) -> Found | Refused:
@@ -168,6 +171,8 @@ def _is_unlisted(layer: Layer) -> bool:
         return {"after": layer.text[: term.start], "before": layer.text[term.end :]}.get(layer.role, "")
 
     whole = (term for term in layer.terms if not layer.text[term.end : term.end + 1].isalpha())
+    if "power" in (*layer.values("metric"), *layer.values("weak")):  # "Power/W"
+        whole = (term for term in whole if layer.text[term.start] != "/")
     return any(term.is_cue("unlisted") and len(between(term).split()) <= UNLISTED_REACH for term in whole)
 
 

@@ -47,9 +47,10 @@ def qualifiers_of(context: Context, metric: str, lexicon: Lexicon) -> list[dict[
 
 
 def _precisions(context: Context, lexicon: Lexicon) -> list[str]:
-    """In a label, "Single" and "Double" are precisions."""
+    """In a label, or as a rate's only word, "single" and "double" are precisions."""
     layer = next(context.near("share", "label"), None)
-    words = re.findall("[a-z]+", layer.text.lower()) if layer else []
+    own = re.findall("[a-z]+", context.own("after").text)
+    words = own if len(own) == 1 and not layer else re.findall("[a-z]+", layer.text.lower()) if layer else []
     return [value for word in words for value in lexicon.values(f"{word} precision", "format")]
 
 

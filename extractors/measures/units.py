@@ -47,8 +47,15 @@ def _by_label(context: Context, named: set[str]) -> str | None:
     """A lone "T" is a trillion of what its words name."""
     if context.figure.passage.text[context.figure.number.end - 1] != "T":
         return None
-    rate = next(filter(None, (_RATE.search(layer.text) for layer in context.near("label"))), None)
-    return "trillion" if "transistors" in named else f"T{rate[0].upper()}" if rate else None
+    if "transistors" in named:
+        return "trillion"
+    if rate := next(filter(None, (_RATE.search(layer.text) for layer in context.near("label"))), None):
+        return f"T{rate[0].upper()}"
+    formats = [value for layer in context.near(*NEAR) for value in layer.values("format")]
+    is_npu = any(re.search(r"\bNPU\b", layer.text) for layer in context.near(*NEAR))
+    if named or not (formats or is_npu) or context.own("after").text.startswith("-"):
+        return None
+    return "TFLOPS" if formats and not formats[0].startswith("int") else "TOPS"
 
 
 def _with(context: Context, number: Number) -> Context:

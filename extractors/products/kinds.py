@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal
 
 from ..lexicon import SYSTEM_NOUNS, Lexicon
-from .mentions import Mention
+from .mentions import Mention, is_known_chip
 
 Kind = Literal["chip", "system", "family", "host", "other"]
 
@@ -37,8 +37,14 @@ _INSTANCE_TYPE = re.compile(r"[A-Za-z]\w*[._]\w*(?:large|small|medium|metal)\b")
 
 def signs_of_kind(mention: Mention, lexicon: Lexicon) -> Iterator[str]:
     # "Kite Architecture" heads a page on any kind of product.
-    if mention.noun and not (mention.noun == "architecture_noun" and mention.heads):
+    if (
+        mention.noun
+        and not mention.is_implied
+        and not (mention.noun == "architecture_noun" and mention.heads)
+    ):
         yield mention.noun
+    if is_known_chip(mention, lexicon):
+        yield "is chip_noun"
     if mention.predicate:
         yield f"is {mention.predicate}"
     if mention.counted and mention.noun in ("", "chip_noun"):

@@ -43,6 +43,8 @@ class Mention:
     """It opens a short heading."""
     is_alone: bool = False
     """It is all of that heading."""
+    is_implied: bool = False
+    """Its table implies its noun, which is not printed."""
     shown: bool = True
     """Somewhere in its document, more than its shape shows that the name is a product's."""
 
@@ -57,6 +59,14 @@ class Mention:
     @property
     def may_be_product(self) -> bool:
         return self.noun not in ("host", "other_noun")
+
+
+def is_known_chip(mention: Mention, lexicon: Lexicon) -> bool:
+    """The catalogue lists it, or the line of accelerators that its first word names."""
+    first = mention.words[0].text if mention.words else ""
+    listed = lexicon.vocabulary.products.get(mention.name) or lexicon.vocabulary.products.get(first)
+    lines = lexicon.vocabulary.cues["chip_line"]
+    return listed.kind == "chip" if listed else re.split("[^a-z]", first.lower())[0] in lines
 
 
 def find_mentions(text: str, shapes: Shapes, prominent: bool = False) -> tuple[Mention, ...]:

@@ -154,7 +154,7 @@ def _longer_names(names: Iterable[str], spellings: Spellings) -> dict[str, set[s
     for name in set(names):
         words, key = name.split(), name_key(name)
         first = spellings.mentions[key][0].words[:1] if key in spellings.mentions else ()
-        if any(word.shape in ("prefix", "host") for word in first):
+        if any(word.shape in ("prefix", "host") for word in first) or re.match("[0-9]+ ?[x×] ", name):
             continue
         last = spellings.mentions[key][0].words[-1].shape if key in spellings.mentions else None
         for start in range(1, len(words)):

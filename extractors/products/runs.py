@@ -12,7 +12,7 @@ COUNT_BEFORE = re.compile(
     rf"(?i)(?<![\w.])(?:[0-9][0-9,]{{0,6}}|{_SMALL_COUNT})(?: ?[x×*]\]? ?| )"
     r"(?:\(\w+\) |GPUs? |pieces of )?(?:[a-z]+-[a-z]+ )?\Z"
 )
-COUNT_AFTER = re.compile(r" ?[x×*] ?[0-9]{1,2}(?![\w.])")
+COUNT_AFTER = re.compile(r"(?: \([^()]{1,16}\))? ?[x×*] ?[0-9]{1,2}(?![\w.])")
 SHORT_MODEL = re.compile(
     r"(?:[LQH][1-4]|X(?:[1248]|16|64))\b(?! ?(?:20[0-9]{2}|['’][0-9]|[Cc]ache|/|and L|data))"
 )
@@ -22,7 +22,7 @@ _GOES_ON = re.compile(r"[,.][0-9]|%|\s?[x×](?![A-Za-z])|-[A-Za-z]{3}")
 _CODE_TAIL = re.compile(r"[A-Z0-9][A-Za-z0-9]{0,7}|[a-z]+[0-9][\w.]*|[0-9]+[a-z]{1,2}[0-9]\w*")
 _CODE = re.compile(r"[a-z]+[0-9]\w*(?:-[a-z]+)*-[0-9]\w*|[A-Z]{2,}-[0-9]{3}\w*(?:-[A-Z0-9]+)+")
 """An instance type or an order code, whose hyphens join words of any shape."""
-_GENERATION = re.compile(r" ?(?:Gen ?)?[3-7](?![0-9])")
+_GENERATION = re.compile(r" ?(?:Gen ?)?[3-7](?![0-9]| ?G)")
 _EDITION = re.compile(r"(?: [A-Z][\w-]+){1,3}? Edition\b|-Q\b")
 _LONE_NUMBER = re.compile(r"[0-9]{3,4}(?:[A-Z]{0,3}|s)")
 _ARTICLE = re.compile(r"(?i)\b(?:the|an?|my)(?: (?:stock|used|desktop|new|old|single))? \Z")

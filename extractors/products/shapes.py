@@ -118,6 +118,8 @@ class Shapes:
         is_listed = any(
             self.lexicon.is_cue(each, "technology", "numbering") for each in (stem, stem.rstrip("v"))
         )
+        if any(self.lexicon.is_topic(each, "peripheral", "storage") for each in (word, stem)):
+            return True
         return (is_listed and not _PART_NUMBER.fullmatch(word)) or word.endswith(_COMPOUND_ENDS)
 
     def _ran_together(self, word: str) -> bool:
@@ -131,13 +133,25 @@ class Shapes:
             return True
         if word[len(stem) :].isdigit():
             is_part = any(kind in ("part", "format") for kind, _ in self.lexicon.meanings(stem))
-            return is_part or (len(stem) > 3 and self.lexicon.is_ordinary(stem))
+            is_unit = len(stem) > 3 and self.lexicon.units.at(stem, 0) is not None
+            return is_part or is_unit or (len(stem) > 3 and self.lexicon.is_ordinary(stem))
         return False
+
+    def _is_label(self, word: str) -> bool:
+        """ "MemoryGB", "NumSMs"."""
+        terms = self.lexicon.terms(word)
+        rest = word[terms[-1].end :] if terms else word
+        is_known = bool(terms) and sum(term.end - term.start for term in terms) + len(rest) == len(word)
+        if not is_known:
+            return False
+        return rest == "GBs" or bool(self.lexicon.units.at(rest, 0)) if rest else terms[0].is_cue("plain")
 
     def _is_unusual(self, word: str) -> bool:
         if word in self.catalogue:
             return True
-        if re.fullmatch(r"[A-Z]{2,}s|[a-z]+[A-Z]\w*", word):  # "SKUs", "getCount"
+        if word.lower() in self.lexicon.vocabulary.cues["chip_line"]:
+            return True
+        if re.fullmatch(r"[A-Z]{2,}s|[a-z]+[A-Z]\w*", word) or self._is_label(word):  # "SKUs", "getCount"
             return False
         capitals, lower = self.capitalised[word], self._lower_case[word.lower()]
         if self.lexicon.is_ordinary(word):

@@ -80,9 +80,8 @@ def with_mentions(document: Document, passages: Mapping[Place, Passage], lexicon
     keys = {place: (passage.text, _setting(document, place)) for place, passage in prose.items()}
     title: tuple[str, Setting] = document.title or "", "heading"
     found = {key: _mentions(*key, shapes) for key in dict.fromkeys((*keys.values(), title))}
-    companies = companies_in(
-        [*document.margins, *(text for (text, _), each in found.items() if each)], lexicon
-    )
+    lines = [*document.margins, *(text for (text, _), each in found.items() if each)]
+    companies = companies_in(lines, lexicon) - set(map(name_key, shapes.catalogue))
     known = standings(((*key, mentions) for key, mentions in found.items()), shapes, companies)
     found = {key: _kept(mentions, known) for key, mentions in found.items()}
     plain = {key: _blanked(key[0], mentions) for key, mentions in found.items()}

@@ -57,14 +57,16 @@ class Outline:
         if content.text:
             self._entries.append(Heading(level=level, content=content))
 
-    def paragraph(self, raw: Raw, role: Role = "body", marker: str = "", *, only_notes: bool = False) -> None:
+    def paragraph(
+        self, raw: Raw, role: Role = "body", marker: str = "", *, only_notes: bool = False, depth: int = 0
+    ) -> None:
         """A copyright line goes to the margins instead."""
         is_notice = len(raw.text) < _MOST_COPYRIGHT_CHARACTERS and _COPYRIGHT_LINE.match(raw.text)
         if (is_notice or only_notes or "©" in raw.text) and (notice := _COPYRIGHT.search(raw.text)):
             whole = len(raw.text) < _MOST_COPYRIGHT_CHARACTERS
             self.margins.append(raw.text if whole else notice[0])
         if raw.text.strip() and not is_notice:
-            self._entries.append(Prose(raw, role, marker, only_notes))
+            self._entries.append(Prose(raw, role, marker, only_notes, depth))
 
     def note(self, label: str, raw: Raw) -> None:
         opened = notes_in(raw, {label})
@@ -137,9 +139,8 @@ def _with_pair_tables(entries: Iterable[Block | Prose]) -> Iterator[Block]:
             if not isinstance(entry, Prose):
                 yield entry
             elif (content := entry.raw.clean()).text:
-                yield Paragraph(
-                    role="caption" if _CAPTION.match(content.text) else entry.role, content=content
-                )
+                role = "caption" if _CAPTION.match(content.text) else entry.role
+                yield Paragraph(role=role, content=content, depth=entry.depth)
 
 
 def _lines_of(entry: Block | Prose) -> Sequence[Block | Prose]:

@@ -24,6 +24,7 @@ class Prose(NamedTuple):
     """A list item's number or bullet."""
     only_notes: bool = False
     """Whether it is left out unless it is a footnote."""
+    depth: int = 0
 
 
 def with_notes(entries: Sequence[Block | Prose]) -> Iterator[Block | Prose]:

@@ -20,7 +20,7 @@ RINGS = (
         "in its section row",
         "in its caption",
     ),
-    ("in its lead-in", "heads its list", "in its heading"),
+    ("in its list's item above", "in its lead-in", "heads its list", "in its heading"),
 )
 """The signs of a subject, from the sentence outwards. The nearest such name hides those beyond it."""
 
@@ -35,9 +35,12 @@ _PLACES = (
 """For each ring, the words that show that a sign is of it."""
 _IN_TURN = ("a topic in", "named in", "a rival in")
 """Of the names with such a sign, the latest that fits the figure is the likeliest."""
+_HEADING = {*RINGS[1], *RINGS[2], "in a heading above", "in the title"} - {"a topic in its paragraph"}
 _OWNS = ("its owner", "its possessor", "paired with it", "within its name")
 _BESIDE = (*_OWNS, "right after it", "right before it", KEY)
-_SHOWING = {"numbered", "with its maker", "with a noun", "often"}
+_SHOWING = {"numbered", "listed", "with its maker"}
+_CROWDS = (2, 4, 8)
+"""The names beyond a nearer one share their chance: from so many on, each has less."""
 _OF_TABLES = {"a table of machines", "a table of virtual machines", "its machine has one accelerator"}
 
 
@@ -50,6 +53,10 @@ class Candidate(NamedTuple):
 
 def _ring(sign: str) -> int:
     return next((ring for ring, places in enumerate(_PLACES) if any(each in sign for each in places)), 0)
+
+
+def _is_far(sign: str) -> bool:
+    return sign.startswith(BEYOND) or ("earlier section" in sign and "latest" not in sign)
 
 
 class Candidates:
@@ -71,6 +78,9 @@ class Candidates:
         owners = {way.product for lead, way in self.leads if lead.sign in _OWNS} & self.fitting
         has_system = any(way.product.kind != "chip" and not way.route for way in signs)
         is_alone = len({(way.product.base or way.product) for way in signs}) == 1
+        far = [own for own in signs.values() if all(map(_is_far, own))]
+        for own in far:
+            own.update(f"one of {size} names further out" for size in _CROWDS if len(far) >= size)
         for (product, route), own in signs.items():
             flags = {
                 route: bool(route),
@@ -112,7 +122,8 @@ class Candidates:
             role = "a rival" if "rival" in sign else "its subject" if ring <= nearest else "another name"
             return f"a baseline, and {role}"
         if ring > nearest:
-            return f"{BEYOND}, ring {ring}"
+            is_heading = sign in _HEADING or (sign.startswith("a topic in its") and is_latest)
+            return f"{BEYOND}, {'heading it' if is_heading else 'only named'}"
         return f"{sign}, the latest" if is_latest and sign.startswith(_IN_TURN) else sign
 
     def _maker(self, product: Product) -> Iterator[str]:
@@ -125,11 +136,9 @@ class Candidates:
         """Whether it is a product at all, and one of a kind that has such a figure."""
         count, traits = self.context.count, product.traits
         kind = "name" if "unsorted" in traits and not product.base else product.kind
-        yield from (
-            f"{trait} name" for trait in traits & {"plain", "doubtful", "titled", "listed", "with its maker"}
-        )
-        yield from ["a known name"] * (len(traits & _SHOWING) > 1 or "listed" in traits)
-        yield from ["a model's name"] * bool(traits & {"numbered", "listed"})
+        yield from (f"{trait} name" for trait in traits & {"plain", "doubtful", "titled"})
+        # One sign for all: a famous name is no likelier to be meant than any other product's.
+        yield from ["a known name"] * bool(traits & _SHOWING or traits >= {"with a noun", "often"})
         yield from (f"a {kind}", f"{self.ways.kind}: {kind}", *self._for_scope(product, kind))
         if self.ways.size:
             yield f"{self.ways.size}: {kind}"

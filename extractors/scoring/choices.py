@@ -1,5 +1,6 @@
 """The likeliest product for each figure."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -20,6 +21,8 @@ LIKELY = 0.6
 SETTLED = 0.9
 SHADER_COUNTS = range(256, 40_000, 32)
 """So many plain "cores" on one chip are a graphics processor's."""
+
+_FORM = re.compile(r"(?:oam|sxm[0-9]?|pcie|[0-9]{2,3}gb)+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,18 +60,26 @@ def choose(meaning: Meaning, candidates: Sequence[Candidate], weights: Mapping[s
         *(i for i, each in enumerate(ranked) if i and is_shared and "its key" in each.signs and each.mention),
     ]
     products = tuple(dict.fromkeys(ranked[index].product for index in chosen))
+    forms = {each.product for each in ranked if _are_forms(each.product, products[0])}
+    alike = {*products, *(forms if len(forms) == 1 else ())}
     return Choice(
         meaning,
         ranked,
         products,
-        sum(share for share, each in zip(likely, ranked, strict=False) if each.product in products),
+        sum(share for share, each in zip(likely, ranked, strict=False) if each.product in alike),
         max(
-            (share for share, each in zip(likely, ranked, strict=False) if each.product not in products),
+            (share for share, each in zip(likely, ranked, strict=False) if each.product not in alike),
             default=0,
         ),
         tuple(each | _implied(meaning, ranked[0]) for each in meaning.qualifiers),
         stance_of(meaning.context),
     )
+
+
+def _are_forms(one: Product, other: Product) -> bool:
+    """ "Kite K2" and "Kite K2 OAM"."""
+    short, long = sorted((one.id, other.id), key=len)
+    return one.kind == other.kind and long.startswith(short) and bool(_FORM.fullmatch(long, len(short)))
 
 
 def _implied(meaning: Meaning, best: Candidate) -> dict[str, str]:

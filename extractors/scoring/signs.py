@@ -106,6 +106,9 @@ def _beside_the_point(choice: Choice) -> Iterator[Iterable[str]]:
         yield (sign for sign in signs if sign.endswith(": scaling"))
     if choice.meaning.metric.startswith("storage_"):
         yield (sign for sign in signs if sign.endswith(": storage"))
+    best = choice.candidates[0]
+    if "a table of several metrics" in signs and "its key" in best.signs and "a known name" in best.signs:
+        yield (sign for sign in signs if sign.startswith(("section: ", "lead-in: ")) and "spec" not in sign)
     if "section: specification" in signs:
         yield ["section: requirement"]
     if choice.candidates[0].signs & {"its owner", "its possessor", "within its name", "before its bracket"}:
@@ -202,6 +205,7 @@ class _Company:
         self._in_block: dict[object, set[str]] = defaultdict(set)
         self._nouns: dict[object, set[int]] = defaultdict(set)
         self._measures: dict[Product, set[str]] = defaultdict(set)
+        self._clashing = _clashing_lines(choices)
         for choice in choices:
             if (
                 choice.share >= LIKELY
@@ -228,6 +232,7 @@ class _Company:
             > min(self._nouns[key, choice.block], default=99),
             "one of many values": sum(map(bool, values.values())) >= MANY,
             "one of many values in its block": len(beside) >= MANY,
+            "its line clashes with an earlier one": choice.meaning.context.line in self._clashing,
             "stated again": len(values[_rounded(choice)]) > 1,
             "its product has no other figure": not others,
             "its product has many figures": len(others) >= MANY,
@@ -243,6 +248,18 @@ class _Company:
         return next(
             (rank for rank, noun in enumerate(nouns) if count and squeezed(noun) in squeezed(count.noun)), 0
         )
+
+
+def _clashing_lines(choices: Sequence[Choice]) -> set[tuple[int, ...]]:
+    """Those that give most products a second value for one fact. One odd cell is no such line."""
+    first: dict[object, Choice] = {}
+    clashes: dict[tuple[int, ...], dict[Product, bool]] = defaultdict(dict)
+    for choice in choices:
+        if (line := choice.meaning.context.line) and total(choice.signs, expected().claim) > -1:
+            earlier = first.setdefault((_keys(choice)[0], choice.block), choice)
+            is_other = earlier.meaning.context.line != line and _rounded(earlier) != _rounded(choice)
+            clashes[line].setdefault(choice.products[0], is_other and earlier.stance == choice.stance)
+    return {line for line, each in clashes.items() if sum(each.values()) >= max(MANY, len(each) / 2)}
 
 
 def _keys(choice: Choice) -> list[object]:

@@ -13,6 +13,8 @@ from .sizes import OF_A_CHIP, OF_A_SYSTEM, class_of, size_of
 KEY, LINES_CHIP = "its key", "the chip of its line"
 AFTER_A_CHIP, BEFORE_A_NOUN = "named after a chip", "the name before a noun"
 
+MOST_IN_A_NODE = 16
+
 _WITHIN_CELL = (
     *(
         "in its label, beside a key",
@@ -54,6 +56,14 @@ class Ways:
     @property
     def is_systems(self) -> bool:
         return self.kind == OF_A_SYSTEM or self.size == "too large for a chip" or self.level == "noun"
+
+    @property
+    def _is_a_nodes(self) -> bool:
+        """Under words that speak of nodes, a few parts are one node's."""
+        count = self.context.count
+        if count is None:
+            return self.size in ("chip-sized", "") and "a table of pairs" in self.context.signs
+        return count.part != "node" and float(self.context.figure.number.value) <= MOST_IN_A_NODE
 
     def _leads(self) -> Sequence[Lead]:
         """A table settles whose most of its figures are: its key's, or the chip's that the key holds."""
@@ -130,12 +140,10 @@ class Ways:
             yield Way(whole)
             return
         is_chip = product.kind != "system" and ("unsorted" not in product.traits or lead.mention.counted)
-        is_sites_node = (
-            scope.source == "own"
-            and "node" in scope.what.lower()
-            and product.kind == "system"
-            and "machine" not in product.nouns
-        )
-        if not (is_chip or is_sites_node) or (scope.source == "around" and self.kind != OF_A_SYSTEM):
+        is_site = product.kind == "system" and "machine" not in product.nouns
+        if is_site and "node" in scope.what.lower() and (scope.source != "around" or self._is_a_nodes):
+            yield Way(whole)
+            return
+        if not is_chip or (scope.source == "around" and self.kind != OF_A_SYSTEM):
             yield Way(product)
         yield Way(whole, AFTER_A_CHIP if is_chip else "named after another")

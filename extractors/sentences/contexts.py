@@ -14,7 +14,7 @@ from .leads import sentence_leads
 from .phrase import REACH, Phrase
 from .phrases import phrases_of
 from .scopes import noun_scope, scope_in_sentence, subjects_in
-from .signs import form_signs, topic_signs
+from .signs import form_signs, names_a_link, topic_signs
 from .splitting import sentences
 
 _OWN_LABEL = re.compile(r"(?P<label>[^:.]{2,48}?)(?::| [—–-]) ")
@@ -32,7 +32,10 @@ class Outer:
 
 def outer_of(setting: Setting, title: Sequence[Lead], lexicon: Lexicon) -> Outer:
     intros = [each.plain[sentences(each.text)[-1][0] :][-2 * REACH :] for each in setting.lead_ins]
-    layers = [Layer.of("intro", text, lexicon) for text in intros]
+    layers = [
+        Layer.of("section", each.plain, lexicon) for each in setting.parents[:1] if len(each.text) < REACH
+    ]
+    layers += [Layer.of("intro", text, lexicon) for text in intros]
     layers += [Layer.of("heading", each.plain, lexicon) for each in setting.headings]
     signs = {f"section: {topic}" for topic in setting.topics}
     signs |= {f"lead-in: {topic}" for text in intros[:1] for topic in lexicon.topics(text)}
@@ -64,7 +67,7 @@ def contexts_in(named: Named, outer: Outer, notes: Notes, lexicon: Lexicon) -> I
                 for _, each in subjects_in(named.plain[slice(*one)], lexicon, "around")
             )
             scope = next((each for each in subjects if each.level != "part"), outer.scope)
-            leads = (*paragraph_leads(named, spans[:index], lexicon), *outer.leads)
+            leads = (*paragraph_leads(named, spans[:index], span, lexicon), *outer.leads)
             sentence = _Sentence(named, span, phrases, notes, lexicon)
             yield from (
                 sentence.context(at, Outer(outer.layers, leads, outer.signs, scope))
@@ -86,6 +89,8 @@ class _Sentence:
         near = [*earlier[-2:], *self.phrases[index + 1 : index + 3]]
         start = max(self.span[0], phrase.number.start - 3 * REACH)
         signs = {*topic_signs(named, phrase, start, lexicon), *form_signs(named, self.span, phrase, near)}
+        if (phrase.number.unit or "").endswith("B/s") and not names_a_link(named, phrase, lexicon):
+            signs.add("its passage names no link")
         return Context(
             figure=Figure(named.passage, phrase.number, self.span),
             layers=(*self._layers(index), *outer.layers),

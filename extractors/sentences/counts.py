@@ -23,7 +23,7 @@ _NO_COUNT_AFTER = re.compile(
     r"[:/][0-9]|[.)] [A-Z]| ?\.{3}"
     r"|[ -]?(?:[mnc]m|sqmm|wide|way|bit|inch|year|hour|high|hi|slot)(?![a-z])|(?<=[x×])[0-9]+[x×]"
 )
-_AFTER_NAME = re.compile(r" ?[x×*] ?|:| \((?:x ?)?")
+_AFTER_NAME = re.compile(r"(?: \([^()]{1,16}\))? ?[x×*] ?|:| \((?:x ?)?")
 _UNLIKE_CORES = re.compile(r"(?i)(?:fp64|int32|double[ -]precision|rt|tracing)\W+(?:cuda\W+)?\Z")
 _ENDS_PHRASE = re.compile(
     rf"\s*(?:$|[^\w\s-])|\s+[a-z]+(?:ed|ing)\b|\s+[0-9({BLANK}]|\n| (?:cores|units|configuration)\b"
@@ -63,7 +63,7 @@ def _may_count(text: str, number: Number, lexicon: Lexicon) -> bool:
 def _after_name(named: Named, number: Number) -> Count | None:
     """ "Kite × 4", "kite:4", "Kite (4)"."""
     last = next((each for each in reversed(named.mentions) if each.end <= number.start), None)
-    if last is None or number.spelled or number.start - last.noun_end > 4 or len(number.value) > 3:
+    if last is None or number.spelled or number.start - last.noun_end > 24 or len(number.value) > 3:
         return None
     gap, rest = named.text[last.noun_end : number.start], named.text[number.end : number.end + 2]
     if not _AFTER_NAME.fullmatch(gap) or re.match(r"/[0-9]|[:\w]", rest) or ("(" in gap and rest[:1] != ")"):

@@ -13,11 +13,17 @@ from .splitting import sentences
 from .standing import FREE, products_in, standing_of, topic_of
 
 _RUN_IN = re.compile(r"(?: \([^()]*\))?(?::| [—–=-] )")
+_PRONOUN = re.compile(r"(?:[A-Z][\w ]{1,30}, )?(?:[Ii]ts?|[Tt]hey|[Tt]heir)\b(?! is (?:not|worth|possible))")
 _CONTEST = re.compile(r"(?i)§ (?:vs\.?|versus|and|or|&) §")
 
 
-def paragraph_leads(named: Named, earlier: Sequence[tuple[int, int]], lexicon: Lexicon) -> Iterator[Lead]:
+def paragraph_leads(
+    named: Named, earlier: Sequence[tuple[int, int]], own: tuple[int, int], lexicon: Lexicon
+) -> Iterator[Lead]:
     """From the sentences before the figure's own."""
+    topics = (topic_of(named, span, lexicon) for span in reversed(earlier[-MOST_NAMES:]))
+    if _PRONOUN.match(named.text, own[0]) and (topic := next(filter(None, topics), None)):
+        yield Lead(topic, "a pronoun stands for it in its paragraph")
     if earlier and (first := topic_of(named, earlier[0], lexicon)) and first.lead < 5:
         is_headline = earlier[0][1] < LONGEST_HEAD and not re.search(
             r"\b[a-z]", named.text[first.noun_end : earlier[0][1]]
@@ -54,6 +60,8 @@ def line_leads(named: Named, sign: str, lexicon: Lexicon) -> tuple[Lead, ...]:
 
 def setting_leads(setting: Setting, lexicon: Lexicon) -> Iterator[Lead]:
     """From what stands above the figure's block."""
+    for named in setting.parents:
+        yield from line_leads(named, "in its list's item above", lexicon)
     if setting.head:
         yield Lead(setting.head.mentions[0], "heads its list")
     for named in setting.lead_ins[:1]:

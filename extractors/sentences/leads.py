@@ -14,11 +14,15 @@ MOST_NAMES = 6
 """Taken from one sentence or line."""
 
 _POSSESSIVE = re.compile(r"(?:['’]s?|, whose)(?: [\w-]+){0,3} ~?")
-_ADJACENT = re.compile(r"[ :,]{0,2}(?:[-–—=] )?\(?(?:up to |at |with |an? )?~?")
+_ADJACENT = re.compile(r"(?: [A-Z]\w+(?= [0-9]))?[ :,]{0,2}(?:[-–—=] )?\(?(?:up to |at |with |an? )?~?")
 _CLAUSE = re.compile(r",? (?:which|that|each|whose|with|having|(?:is |was )?an?)\b[^;]*")
 _OWNED = re.compile(r"(?:[\w/-]+ ){0,5}?(?:on|for|in|of|from|per|across) (?:[a-z-]+ ){0,3}")
 _AND_MORE = re.compile(r"(?:[\w/-]+ ){0,3}and [\w./ ]{1,24}? (?:on|for|in|of) (?:[a-z-]+ ){0,3}")
 _FRONTED = re.compile(r"(?:With|At|Featuring|Offering|Boasting|Packing|Delivering|Powered|Built|Equipped)\b")
+_OPENS_CLAUSE = re.compile(
+    r"(?i)(?:\A\W*|[;:—] ?|, and |\b(?:while|whereas|but|so|because|although),? )"
+    r"(?:(?:the|an?|each|every|our|its|this) )?(?:new )?\Z"
+)
 _FORMER = re.compile(r"(?i)\bthe (former|latter)\b")
 
 
@@ -52,8 +56,10 @@ def _before(
     free = [each for each, standing in standings.items() if standing in FREE]
     if names:
         yield from _last_before(named.plain, names[-1], phrase)
+    opening = [each for each in free if _OPENS_CLAUSE.search(named.plain[span[0] : each.lead][-REACH:])]
     for mention, standing in reversed(standings.items()):
         flags = {
+            "opens its clause": mention in opening[-1:] and mention in free[-1:],
             f"before, {standing}": True,
             "before a turn": mention.start < turn and any(each.start >= turn for each in free),
             "first in its sentence": mention in free[:1],

@@ -9,6 +9,8 @@ from ..products.texts import BLANK
 from .phrase import Phrase
 
 MOST_NOUN_WORDS = 4
+MOST_BESIDE_A_NAME = 100
+"""In GB. A larger size in "4 Kite GPUs (160 GB)" may be their total."""
 
 _EACH = r"(?:per|each|every|(?:a|one) single|for an?|on an?)(?: of (?:the|these|its)(?: \w+)??)?"
 _PER = re.compile(rf"(?i)(?:\b{_EACH}[\s_-]|/\s?)(?=[A-Za-z{BLANK}])")
@@ -18,7 +20,9 @@ _SUBJECT = re.compile(
 )
 _NOUN_WORD = re.compile(rf"[\s-]?(?:[^\W_]+|{BLANK}+)")
 _COUNTING = re.compile(r"(?i)\b(?:[0-9]+|two|four|six|eight|dual|quad|multi)-\Z")
-_DESCRIBES_NODE = re.compile(r"(?P<word>[A-Za-z][\w-]+)[\"”']? (?:(?i:gpu|compute) )?\Z")
+_DESCRIBES_NODE = re.compile(
+    r"(?P<word>(?:Phase|Type|Gen|Class|Group) [A-Z0-9]{1,2}|[A-Za-z][\w-]+)[\"”']? (?:(?i:gpu|compute) )?\Z"
+)
 _TO_SUBJECT = re.compile(r"\s*(?:\([^()]*\)\s*)?(?::|$)")
 _EACH_LATER = re.compile(r"(?i)(?: \([^()]*\))?(?:[,:]? ?\(?(?:that |which |are )?each\b| ?[x×] \Z)")
 _RESTATED = re.compile(r"[(:,] ?(?:[0-9][0-9.,]*|one|two|four|six|eight) (?:per|each)\b.*", re.DOTALL)
@@ -202,6 +206,9 @@ def _is_apiece(text: str, phrase: Phrase, last: Phrase, count: Count) -> bool:
     is_of = (count.part != "accelerator" and gap in (" of ", " at ", " @ ")) or (
         count.part == "compute_die" and gap == " with "
     )
+    is_size = phrase.number.unit in ("GB", "GiB") and float(phrase.number.value) <= MOST_BESIDE_A_NAME
+    if count.named and count.named.noun != "host" and count.part in (None, "accelerator") and is_size:
+        return gap in (" (", " w/ ", " / ") or (is_within and count.part is not None)
     return count.part not in (None, "core") and (is_within or is_of)
 
 

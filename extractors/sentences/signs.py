@@ -47,6 +47,14 @@ def topic_signs(named: Named, phrase: Phrase, start: int, lexicon: Lexicon) -> I
     )
 
 
+def names_a_link(named: Named, phrase: Phrase, lexicon: Lexicon) -> bool:
+    """Whether words around a rate speak of any bandwidth but a memory's."""
+    start = phrase.number.start
+    terms = lexicon.terms(named.plain[max(0, start - 2 * REACH) : start + REACH])
+    metrics = {name for term in terms for kind in ("metric", "weak") for name in term.values(kind)}
+    return any(name.endswith("bandwidth") and name != "memory_bandwidth" for name in metrics)
+
+
 def form_signs(named: Named, span: tuple[int, int], phrase: Phrase, near: Sequence[Phrase]) -> Iterator[str]:
     """`near` are the phrases to either side of it."""
     text, number = named.plain, phrase.number

@@ -38,7 +38,7 @@ def is_label(cell: Named, lexicon: Lexicon) -> bool:
     """It names something that can be measured."""
     if len(cell.text) > LONGEST_LABEL or is_value(cell):
         return False
-    words = re.sub(rf"{BLANK}+ ?\w*", "", cell.plain)
+    words = re.sub(rf"{BLANK}+ ?\w*|\b[a-z]+(?:0[0-9]|-?\[[0-9])\S*", "", cell.plain)
     measures = any(kind in _MEASURING for term in lexicon.terms(words) for kind, _ in term.meanings)
     return measures or bool(lexicon.units.in_label(words))
 

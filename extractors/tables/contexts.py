@@ -25,6 +25,7 @@ FORMAT_RUN = 12
 _BARE_ENOUGH = re.compile(
     r"\s*(?:$|->|[^\w\s.:%°-]|[x×]\s?[0-9]|[A-Z§]|(?:per|each|total|max|or|and|dense|sparse)\b)"
 )
+_BARE_CORES = ("cuda", "tensor")
 _TOTAL = re.compile(r"(?i)(?:(?:grand |sub-?)?totals?|sum):?")
 """Such a line adds up the table's products, and is not one of them."""
 _RATIO = re.compile(r"(?i)\b(?:ratio|speed-?up|vs|versus)\b")
@@ -37,6 +38,7 @@ class TableFigures:
         self.outer = table_outer(table, outer, notes, texts)
         self.crossing, self.value_index = crossing_cells(table), value_index(table)
         heads = (stated_scope(cell.plain, self.lexicon) for row in self.grid.header for cell in row[:SAMPLE])
+        self.places = {line: index for index, line in enumerate(table.lines)}
         self.keys = {name.name for names in table.names for name in names}
         self.has_nodes_beside = any(scope and scope.level == "noun" for scope in heads)
 
@@ -114,9 +116,11 @@ class TableFigures:
         return Outer(layers, tuple(self._leads(line, index, across, section)), signs, scope)
 
     def _label_texts(self, line: Line, labels: list[Named], key: Named | None) -> Iterator[str]:
-        chips, lines = self.table.chip_line, self.table.lines
-        if line.is_count and chips and abs(lines.index(line) - lines.index(chips)) == 1:
+        chips = self.table.chip_line
+        if line.is_count and chips and abs(self.places[line] - self.places[chips]) == 1:
             yield chips.head.text
+        if any(self.table.names) and line.head.text.lower() in _BARE_CORES:
+            yield f"{line.head.text} cores"
         # Under a header of two rows, "Memory" and "Size (GB)" are one label.
         yield from [line.head.text] if not self.grid.across else ()
         yield from (
@@ -147,11 +151,14 @@ class TableFigures:
             )
         if section:
             yield from line_leads(section, "in its section row", self.lexicon)
-        summed = self.keys if not names and any(_TOTAL.fullmatch(cell.text) for cell in across[:1]) else ()
+        is_sum = not names and any(_TOTAL.fullmatch(cell.text) for cell in across[:1])
+        others = (
+            {key for key in self.keys if key not in names[0].name} if names else self.keys if is_sum else ()
+        )
         yield from (
             Lead(lead.mention, "outside a table with keys") if names else lead
             for lead in self.outer.leads
-            if len(summed) < 2 or lead.mention.name not in summed
+            if len(self.keys) < 2 or lead.mention.name not in others
         )
 
     def _signs(self, line: Line, index: int, across: Row, section: Named | None) -> Iterator[str]:
@@ -174,6 +181,10 @@ class TableFigures:
             yield "its line names no product" if is_unknown and not is_named else "its line is a qualifier"
         if any(lexicon.is_cue(cell.text.rstrip("."), "lowest") for cell in across):
             yield "a minimum"
+        if line is self.table.chip_line:
+            yield "its line holds accelerators"
+        if (at := self.places[line]) and self.table.lines[at - 1].is_of_chip_memory:
+            yield "its line follows a memory size"
         yield from self.table.doubts[index] if self.table.doubts else ()
         others = (
             name

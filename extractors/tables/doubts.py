@@ -11,6 +11,8 @@ RIVALLED = "another line could be its key"
 LONG_NAME = 3
 """Words."""
 
+_HOLDS = re.compile("[1-9]")
+
 
 def doubts_of(
     key: Line, lines: Sequence[Line], printed: Sequence[Names], names: Sequence[Names]
@@ -22,7 +24,7 @@ def doubts_of(
     holdings = [line for line in lines if line.is_of_chips and line.counts]
     for index, (cell, own) in enumerate(zip(key.cells, names, strict=True)):
         name = spelt(own[0]) if own else ""
-        holds_chips = any(re.match("[1-9]", line.cells[index].text) for line in holdings)
+        holds_chips = any(_HOLDS.search(line.cells[index].text) for line in holdings)
         is_shaped = bool(cell.mentions) or is_variant(cell.text, key.lexicon) or is_number_name(cell)
         is_shaped = is_shaped or name.partition(" ")[0] in stems
         is_shaped = is_shaped or (key.is_of_names and 2 * named >= len(key.cells))
@@ -34,7 +36,8 @@ def doubts_of(
                 for word in re.findall(r"\w+", cell.plain)
                 if not key.lexicon.is_cue(word, "chip_noun", "plain")
             ),
-            "its key has no product's shape": not (is_shaped or holds_chips),
+            "its key has no product's shape": not (is_shaped or holds_chips or key.is_header),
+            "its header has no product's shape": not (is_shaped or holds_chips) and key.is_header,
             "its key has several names": len(cell.mentions) > len(own),
             "its key is long": len(name.split()) > LONG_NAME,
             "its key counts": any(each.counted for each in cell.mentions),

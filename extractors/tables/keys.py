@@ -1,22 +1,28 @@
 """Which line of a table names its products, and which the accelerators that its machines hold."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from ..products.mentions import Mention
+from ..products.mentions import Mention, is_known_chip
 from ..products.texts import Named, Texts
 from ..topics import Setting
 from .cells import is_value
 from .doubts import RIVALLED, doubts_of
 from .layout import SAMPLE, Grid
 from .lines import Line, lines_of
-from .names import LONGEST_KEY, Names, is_number_name, is_variant, names_in
+from .names import LONGEST_KEY, MEASURING, Names, is_number_name, is_variant, names_in
+from .stems import MODEL_NUMBER, completed, stems_of
 from .variants import told_apart
 
 LEAST_SCORE = 1.0
+LEAST_COLUMN_SCORE = 0.6
+"""Rows of figures are somebody's, so less will do for a column."""
 CONTINUED_WITHIN = 3
 """A table without a header goes on from one at most this many blocks above it."""
+
+_CODE = re.compile(r"\b[A-Z]{1,4}-?[0-9]+[A-Za-z]*\b")
 
 
 @dataclass(frozen=True)
@@ -78,15 +84,20 @@ def _keyed(grid: Grid, setting: Setting, texts: Texts) -> Keyed:
     every = lines_of(grid, texts.lexicon)
     lines = every[:SAMPLE]
     table = Keyed(grid, every, any(line.is_of_machines for line in lines), _is_of_processors(lines, setting))
-    key = max(lines, key=lambda line: _score(line, table))
-    if _score(key, table) < LEAST_SCORE:
+    if (key := _key(table)) is None:
         return _with_chips(table)
     table = _with_chips(replace(table, key=key))
     owner = next(
         (each for heading in setting.headings for each in heading.mentions), next(iter(texts.title), None)
     )
     is_headed = not key.is_header or 2 * sum(bool(cell.mentions) for cell in key.sample) >= len(key.sample)
-    names = [names_in(cell, is_headed and _may_be_name(cell, key), owner, texts.shapes) for cell in key.cells]
+    is_headed = is_headed or _heads_products(key, table)
+    names = [
+        completed(cell, stem, texts.shapes)
+        or names_in(cell, is_headed and _may_be_name(cell, key), owner, texts.shapes)
+        for cell, stem in zip(key.cells, stems_of(key, lines, owner), strict=True)
+    ]
+    table, names = _as_machines(table, names, texts)
     distinct = told_apart(names, key, lines, table.chip_line, texts.shapes)
     is_rivalled = any(
         _score(line, table) >= LEAST_SCORE for line in lines if line not in (key, table.chip_line)
@@ -95,6 +106,41 @@ def _keyed(grid: Grid, setting: Setting, texts: Texts) -> Keyed:
     return replace(
         table, names=distinct, doubts=tuple(each | ({RIVALLED} if is_rivalled else set()) for each in doubts)
     )
+
+
+def _key(table: Keyed) -> Line | None:
+    """Machines are named by their chips only where nothing else names them."""
+    scores = {line: _score(line, table) for line in table.lines[:SAMPLE]}
+    least = LEAST_SCORE if table.grid.across else LEAST_COLUMN_SCORE
+    fitting = [line for line, score in scores.items() if score >= least]
+    own = [line for line in fitting if not (table.is_of_machines and line.is_of_chips)]
+    return max(own or fitting, key=scores.__getitem__, default=None)
+
+
+def _as_machines(table: Keyed, names: list[Names], texts: Texts) -> tuple[Keyed, list[Names]]:
+    """Where rows of machines go by their chip's name, each is that chip's node or instance."""
+    lines = table.lines[:SAMPLE]
+    holdings = [line for line in lines if line.is_of_machines and line.is_of_chips and line is not table.key]
+    if table.grid.across or not holdings or table.key is None:
+        return table, names
+    noun = "instance" if any(line.is_virtual for line in lines) else "node"
+    chips = list(table.chips or [()] * len(names))
+    counts = [cell.text.removesuffix("x") for cell in holdings[0].cells]
+    sizes = Counter(
+        name for name, _ in {(own[0].name, n) for own, n in zip(names, counts, strict=True) if own}
+    )
+    for index, own in enumerate(names):
+        if len(own) != 1 or own[0].noun_text or own[0].name[0].isdigit():
+            continue
+        listed = texts.lexicon.vocabulary.products.get(own[0].name.title())
+        is_chip = is_known_chip(own[0], texts.lexicon) or table.key.is_of_chips
+        chips[index] = chips[index] or (own if is_chip else ())
+        if is_chip and sizes[own[0].name] > 1 and counts[index].isdecimal():
+            name = f"{counts[index]}x {own[0].name}"
+            names[index] = (Mention(0, 0, tuple(texts.shapes.words(name)), name, 0),)
+        elif is_chip or (listed and listed.kind == "family"):
+            names[index] = (replace(own[0], noun="machine_noun", noun_text=noun, is_implied=True),)
+    return replace(table, chips=tuple(chips) if any(chips) else ()), names
 
 
 def _is_of_processors(lines: Sequence[Line], setting: Setting) -> bool:
@@ -124,12 +170,40 @@ def _may_be_name(cell: Named, key: Line) -> bool:
     """Beside products' columns stand others, such as "Unit" and "Total"."""
     terms = key.lexicon.terms(cell.plain)
     is_short_model = re.fullmatch("[A-Z][0-9]", cell.text) is not None
-    return not key.is_header or is_short_model or all(term.is_cue("variant", "chip_noun") for term in terms)
+    others = [term for term in terms if not term.is_cue("variant", "chip_noun")]
+    is_coded = _CODE.search(cell.text) and not any(term.is_of(*MEASURING) for term in others)
+    return not key.is_header or is_short_model or not others or bool(is_coded)
+
+
+def _heads_products(header: Line, table: Keyed) -> bool:
+    """Words that say nothing else, over columns of several kinds of figure, are products' names."""
+    body = [line for line in table.lines[:SAMPLE] if not line.is_header]
+    columns = [
+        index for index in range(len(header.cells)) if any(is_value(line.cells[index]) for line in body)
+    ]
+    cells = {header.cells[index].text: header.cells[index] for index in columns[:SAMPLE]}.values()
+    is_named = all(
+        0 < len(cell.text.split()) < 4
+        and _may_be_name(cell, header)
+        and not header.lexicon.topics(cell.text)
+        and (not is_value(cell) or MODEL_NUMBER.fullmatch(cell.text))
+        for cell in cells
+    )
+    measures = sum(line.measures or line.is_of_machines for line in body)
+    return is_named and len(cells) == len(columns) > 1 and measures > 1 and not header.is_of_limits
 
 
 def _score(line: Line, table: Keyed) -> float:
     cells, is_first = line.sample, line is table.lines[0]
-    is_numbered = [line.is_of_names and is_number_name(cell) for cell in cells]
+    if line.is_header and 2 * sum(bool(cell.mentions) for cell in cells) < len(cells):
+        if is_first and _heads_products(line, table):
+            return LEAST_SCORE
+        if not is_first and any(cell.mentions for cell in table.lines[0].sample):
+            return 0
+    is_numbered = [
+        line.is_of_names and (is_number_name(cell) or bool(MODEL_NUMBER.fullmatch(cell.text)))
+        for cell in cells
+    ]
     others = (
         is_value(cell) and not cell.mentions and not is_name
         for cell, is_name in zip(cells, is_numbered, strict=True)
@@ -197,7 +271,9 @@ def _is_no_key(line: Line) -> bool:
 
 
 def _chips_in(cell: Named) -> tuple[Mention, ...]:
-    return tuple(each for each in cell.mentions if each.may_be_product and each.noun != "architecture_noun")
+    """In "Lark (K2)" the model comes before its architecture."""
+    chips = [each for each in cell.mentions if each.may_be_product and each.noun != "architecture_noun"]
+    return tuple(sorted(chips, key=lambda each: not each.is_numbered))
 
 
 def _chip_score(line: Line) -> float:

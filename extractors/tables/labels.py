@@ -20,7 +20,7 @@ _UNLIKE_CORES = re.compile(r"(?i)fp64|int32|double|sparse ?core")
 _SCALE = re.compile(
     r"(?i)(?<![a-z])(?P<word>million|billion|trillion)s?\b|(?:[(_\[]|, |\bin )(?P<letter>M|B|bn)(?:[)\]]|\Z)"
 )
-_RATIO = re.compile(r"(?i)\s?(?:/|per[ _]|_per_)\s?(?:\$|w\b|watt|dollar|mm|byte|usd|kw)")
+_RATIO = re.compile(r"(?i)[0-9]*\s?(?:/|per[ _]|_per_)\s?(?:\$|w\b|watt|dollar|mm|byte|usd|kw)")
 _SLASHLESS = re.compile(r"(?i)((?:bw|bandwidth)\W*_?\W*)([gt])bs(?![a-z])")
 _MEASURED_PARTS = ("link", "memory_stack", "port", "nic", "lane", "switch")
 """Their nouns are metrics' words too."""
@@ -90,6 +90,8 @@ def _counted(context: Context, labels: Sequence[Layer], is_factor: bool, lexicon
             is_named = len(names) == 1 and count.part == "accelerator" and BLANK in layer.text
             count = count._replace(named=names[0] if is_named else None)
             return replace(context, count=count, signs=context.signs | {"its label counts"})
+        if not is_factor and layer.role == "label" and not layer.terms and unknown_words(layer.text, lexicon):
+            break  # "Stepping", under "CPU"
     return None
 
 
@@ -97,10 +99,14 @@ def _with_far_unit(context: Context, labels: Sequence[Layer], lexicon: Lexicon) 
     """Of "Memory in GB, bandwidth in TB/s", the unit that fits the label."""
     table = lexicon.vocabulary.unit_table
     dimensions = sorted(set(_dimensions(labels, lexicon)), key=lambda each: (len(each), each))
+    formats = [value for layer in labels for value in layer.values("format")]
     for layer in context.near("section", "intro", "remark", "heading") if dimensions else ():
         units = {unit.name: unit for unit in _units(layer.text, lexicon)}
         for dimension in dimensions:
-            if len(fitting := [unit for name, unit in units.items() if table[name][0] == dimension]) == 1:
+            fitting = [unit for name, unit in units.items() if table[name][0] == dimension]
+            if len(fitting) == 2 and formats:  # "In TFLOPS (TOPS for integers)"
+                fitting = [unit for unit in fitting if ("FL" in unit.name) != formats[0].startswith("int")]
+            if len(fitting) == 1:
                 return _with_unit(context, fitting[0], "its unit stands further off")
     return None
 

@@ -86,7 +86,7 @@ def _grid(block: int, part: Part, lexicon: Lexicon) -> Grid | None:
     sectioned = list(_with_sections(rows[top + depth :] if depth else rows))
     if not sectioned:
         return None
-    header, body = tuple(rows[top : top + depth]), tuple(row for row, _ in sectioned)
+    header, body = _with_spans(rows[top : top + depth]), tuple(row for row, _ in sectioned)
     sample, sections = body[:SAMPLE], tuple(section for _, section in sectioned)
     labels = _label_columns(sample, lexicon)
     if header and _across_score(header, sample, labels, lexicon) < _down_score(header, sample, lexicon):
@@ -94,6 +94,16 @@ def _grid(block: int, part: Part, lexicon: Lexicon) -> Grid | None:
     return Grid(
         block, titles, header, _with_groups(body) if len(labels) > 1 else body, sections, True, labels
     )
+
+
+def _with_spans(header: Sequence[Row]) -> tuple[Row, ...]:
+    """Where cells cannot merge, a header's word for several columns stands over the first of them."""
+    rows = [list(row) for row in header]
+    for row in rows[:-1]:
+        for index in range(2, len(row)):
+            if not row[index].text and rows[-1][index].text and rows[-1][index - 1].text:
+                row[index] = row[index - 1]
+    return tuple(map(tuple, rows))
 
 
 def _with_sections(rows: Sequence[Row]) -> Iterator[tuple[Row, Named | None]]:
@@ -114,7 +124,7 @@ def _with_groups(body: Sequence[Row]) -> tuple[Row, ...]:
 
 
 def _depth(rows: Sequence[Row], given: int | None, lexicon: Lexicon) -> int:
-    if given == 0 or len(rows) < 2 or _is_data(rows[0], given is not None, lexicon):
+    if given == 0 or len(rows) < 2 or _is_data(rows, given is not None, lexicon):
         return 0
     depth = given or 1
     while depth < min(MOST_HEADER_ROWS, len(rows) - 1) and _continues_header(
@@ -124,15 +134,19 @@ def _depth(rows: Sequence[Row], given: int | None, lexicon: Lexicon) -> int:
     return min(depth, len(rows) - 1)
 
 
-def _is_data(first: Row, is_marked: bool, lexicon: Lexicon) -> bool:
+def _is_data(rows: Sequence[Row], is_marked: bool, lexicon: Lexicon) -> bool:
     """Markdown makes a header of any first row, so even one that `is_marked` may be data."""
+    first = rows[0]
     units = sum(is_value(one) and is_unit(other, lexicon) for one, other in pairwise(first))
     has_values = 2 * (sum(map(is_value, first[1:])) + units) >= len(first)
     if is_marked:
         has_units = units > 0 or any(number.unit for cell in first[1:] for number in cell.passage.numbers)
         return has_values and (has_units or len(first) == 2) and is_label(first[0], lexicon)
-    is_pair = len(set(first)) == len(first) == 2 and bool(first[0].text)
-    return has_values or (is_pair and not _heads_pairs(first[0], first[1], lexicon))
+    is_pair = (
+        len({cell.text for cell in first[:-1]}) == 1 and first[0] is not first[-1] and bool(first[0].text)
+    )
+    is_pair = is_pair and not any(is_value(cell) for row in rows[:SAMPLE] for cell in row[1:-1])
+    return has_values or (is_pair and not _heads_pairs(first[0], first[-1], lexicon))
 
 
 def _heads_pairs(left: Named, right: Named, lexicon: Lexicon) -> bool:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from ..context import Layer
 from ..lexicon import SYSTEM_NOUNS, Lexicon
+from ..products.mentions import is_known_chip
 from ..products.texts import Named
 from .cells import LONGEST_LABEL, Row, is_label, is_value, opens_with_number, unknown_words
 from .layout import SAMPLE, Grid
@@ -14,7 +15,8 @@ from .layout import SAMPLE, Grid
 _DITTO = ('"', "″", "〃", "”", "''", "ditto")
 _LIMIT = re.compile(r"(?i)(?:min(?:imum)?|typ(?:ical)?|nom(?:inal)?)\.?")
 _PER_CARD = re.compile(r"(?i)(?:per |/ ?)(?:card|board|module|package)")
-_COUNT_HEAD = re.compile(r"(?i)count|qty\.?|quantity|number|#")
+_NO_COUNT = re.compile(r"[0-9]+x[0-9]+ \(|[0-9.]+ ?[nm]m\b")
+_COUNT_HEAD = re.compile(r"(?i)count|qty\.?|quantity|number|#|how many|no\.|amount|per (?:node|server|host)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +60,14 @@ class Line:
         """ "GPU", "Accelerator model", "GPUs per node"."""
         is_chip = "accelerator" in self.parts or self.head.has("chip_noun")
         is_other = self.parts - {"accelerator", "node"} or self.head.has("no_key", "variant_key")
-        return is_chip and not is_other and not self.measures
+        return (is_chip or self.counts_known_chips) and not is_other and not self.measures
+
+    @cached_property
+    def counts_known_chips(self) -> bool:
+        """Whatever its head, most of its cells are like "4x Kite K2"."""
+        named = [cell.mentions[0] for cell in self.sample if cell.mentions]
+        known = sum(each.counted and is_known_chip(each, self.lexicon) for each in named)
+        return not self.is_header and not self.is_of_names and 2 * known > len(named) > 1
 
     @property
     def is_of_names(self) -> bool:
@@ -79,6 +88,10 @@ class Line:
         return 2 * sum(is_label(cell, self.lexicon) for cell in self.sample) > len(self.sample)
 
     @property
+    def is_of_chip_memory(self) -> bool:
+        return "memory_capacity" in self.head.values("metric") and not self.head.has("bandwidth_word")
+
+    @property
     def is_of_limits(self) -> bool:
         """Beside "Min" or "Typ", "Max" is no product's variant."""
         return self.is_header and any(_LIMIT.fullmatch(cell.text) for cell in self.sample)
@@ -95,9 +108,13 @@ class Line:
     @cached_property
     def counts(self) -> bool:
         """Its cells count something."""
-        short = (cell for cell in self.sample if not re.match(r"[0-9]+x[0-9]+ \(", cell.text))
+        short = (cell for cell in self.sample if not _NO_COUNT.match(cell.text))
         bare = (opens_with_number(cell) and not cell.passage.numbers[0].unit for cell in short)
-        counted = (mention.counted for cell in self.sample for mention in cell.mentions)
+        counted = (
+            each.counted or re.match(r" \([0-9]{1,2}\)", cell.text[each.noun_end :])
+            for cell in self.sample
+            for each in cell.mentions
+        )
         return (
             not self.is_header
             and (any(bare) or any(counted))
@@ -107,10 +124,16 @@ class Line:
     @property
     def is_of_machines(self) -> bool:
         """It counts what only a machine has: accelerators, nodes or virtual processors."""
-        is_group = self.head.has("group_noun") or _PER_CARD.search(self.head.text) is not None
+        is_group = self.head.has("group_noun", "unlisted") or _PER_CARD.search(self.head.text) is not None
         is_part = (
-            (self.is_of_chips and self.is_plain and not self.head.text.lower().startswith("ai "))
-            or (self.parts == {"node"} and self.is_plain and all(map(opens_with_number, self.sample)))
+            self.counts_known_chips
+            or (self.is_of_chips and self.is_plain and not self.head.text.lower().startswith("ai "))
+            or (
+                self.parts == {"node"}
+                and self.is_plain
+                and not self.is_count
+                and all(map(opens_with_number, self.sample))
+            )
             or self.is_virtual
         )
         return self.counts and is_part and not is_group

@@ -25,7 +25,7 @@ _FIGURE = re.compile(r"[0-9]+-[a-z]|x[0-9]|[0-9]+x\b|[0-9.]+ ?[TP]?(?:OPS|W\b)")
 _NUMBER_NAME = re.compile(
     r"(?:[0-9]{3}0|[0-9]{3}(?= ?[A-Z]))(?: ?[A-Z][A-Za-z]*)*(?: [0-9]+ ?GB?)?|[0-9]+[a-z]+[._-][\w.-]+"
 )
-_MEASURING = {"format", "sparsity", "metric", "weak", "engine"}
+MEASURING = {"format", "sparsity", "metric", "weak", "engine"}
 
 
 def is_variant(text: str, lexicon: Lexicon) -> bool:
@@ -129,10 +129,15 @@ def _is_spare(term: Term, text: str, name: Mention) -> bool:
     word = text[term.start : term.end]
     if word.isupper() and word.endswith("PU") and word != "GPU" and not name.is_numbered:  # "Edge NPU"
         return False
-    if any(kind in _MEASURING for kind, _ in term.meanings) or term.is_cue("chip_noun"):
+    is_suffix = word.isupper() and term.is_of("metric") and term.end == len(text)  # "K2 NVLINK"
+    if (term.is_of(*MEASURING) and not is_suffix) or term.is_cue("chip_noun"):
         return True
     is_after = term.start >= name.end
-    is_filler = term.is_cue("plain") and name.is_numbered and (is_after or term.start == 0)
+    is_filler = (
+        term.is_cue("plain", "determiner", "node_filler")
+        and name.is_numbered
+        and (is_after or term.start == 0)
+    )
     return is_filler or (is_after and term.is_cue("family_noun", "architecture_noun", *SYSTEM_NOUNS))
 
 

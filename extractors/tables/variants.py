@@ -40,8 +40,11 @@ def _distinctions(
             yield [_distinction(cell, lexicon) for cell in line.cells]
     if chips:
         yield [" ".join(each.name for each in cell.mentions[:1]) for cell in chips.cells]
+    is_of_machines = any(line.is_of_machines for line in lines)
     for line in others:
-        if "memory_capacity" in (*line.head.values("metric"), *line.head.values("weak")) and not chips:
+        if "memory_capacity" in (*line.head.values("metric"), *line.head.values("weak")) and not (
+            chips or is_of_machines
+        ):
             yield [_size_in(cell) for cell in line.cells]
 
 

@@ -21,6 +21,8 @@ REMARKS_WITHIN = 3
 """Blocks after a table in which a remark on all its figures may stand."""
 SEVERAL_METRICS = 3
 
+_SPARSE = dict.fromkeys(("yes", "y", "true"), "sparse") | dict.fromkeys(("no", "n", "false"), "dense")
+
 
 def table_outer(table: Keyed, outer: Outer, notes: Notes, texts: Texts) -> Outer:
     lexicon, titles = texts.lexicon, table.grid.titles
@@ -63,7 +65,8 @@ def _signs(table: Keyed, lexicon: Lexicon) -> Iterator[str]:
         "a table of machines": table.is_of_machines,
         "a table of virtual machines": any(line.is_virtual for line in lines),
         "its table gives the accelerator's memory": any(
-            "memory_capacity" in line.head.values("metric") for line in lines
+            "memory_capacity" in line.head.values("metric") and not line.parts - {"accelerator", "node"}
+            for line in lines
         ),
         "its table gives processors": any(line.parts & {"cpu", "cpu_core", "core"} for line in lines),
         "its table counts a chip's units": any(
@@ -109,6 +112,8 @@ def _describes(heads: Row, cells: Sequence[Named], lexicon: Lexicon) -> bool:
 
 def _as_label(heads: Row, cell: Named) -> Named:
     """Under the head "Per", "link" says "per link"."""
+    if any(head.text.lower().rstrip("?") in ("sparse", "sparsity") for head in heads):
+        return replace(cell, plain=_SPARSE.get(cell.text.lower(), cell.plain))
     is_per = cell.text and any(head.text.lower() == "per" for head in heads)
     return replace(cell, plain=f"per {cell.plain}") if is_per else cell
 

@@ -77,7 +77,7 @@ class _Writer:
         elif setting.marker is None:
             self.outline.paragraph(raw_of(node))
         else:
-            self.outline.paragraph(raw_of(node), "item", setting.marker)
+            self.outline.paragraph(raw_of(node), "item", setting.marker, depth=max(0, setting.lists - 1))
         self._add_inner_notes([node])
 
     def _add_inner_notes(self, nodes: Sequence[Node]) -> None:

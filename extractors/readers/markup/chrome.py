@@ -9,9 +9,9 @@ from .tree import NOTE, Node
 FOOTER = "#footer"
 """The name given to a page's footer, of which only footnotes and the copyright line are read."""
 
+# Not "head": libxml2 leaves a page's text in it, where the page omits its body tag.
 _UNREAD = frozenset(
     [
-        "head",
         "title",
         "script",
         "style",

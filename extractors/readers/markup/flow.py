@@ -27,6 +27,8 @@ class Setting(NamedTuple):
     marker: str | None = None
     """In a list, the number or bullet of the item that it begins."""
     in_footer: bool = False
+    lists: int = 0
+    """How many lists it stands in."""
 
 
 class Piece(NamedTuple):
@@ -37,6 +39,7 @@ class Piece(NamedTuple):
 def pieces_in(node: Node, setting: Setting) -> Iterator[Piece]:
     """Each `Node` that comes out is a run of text, or one that is read as a whole."""
     markers = _markers(node)
+    setting = setting._replace(lists=setting.lists + (node.tag in ("ul", "ol")))
     inner = setting
     has_headings = bool(heading_in(node))
     for index, (block, following) in enumerate(pairwise([*_blocks_in(node), Node(TEXT)])):

@@ -23,6 +23,7 @@ class Line(NamedTuple):
     raw: Raw
     role: Role = "body"
     level: int | None = None
+    depth: int = 0
 
 
 def run(raw: Raw, *, is_raised: bool = False, is_struck: bool = False) -> Raw:
@@ -45,14 +46,14 @@ def add_lines(outline: Outline, lines: Sequence[Line]) -> None:
     raws = [line.raw if line.level is None else Raw("|") for line in lines]
     index = 0
     while index < len(lines):
-        raw, role, level = lines[index]
+        raw, role, level, depth = lines[index]
         if level is not None:
             outline.heading(level, raw)
         elif found := _find_tabbed(raws, index) or (role == "body" and find_stacked(raws, index)):
             outline.table(found.rows, found.header_rows)
             index = found.end - 1
         else:
-            outline.paragraph(raw, role)
+            outline.paragraph(raw, role, depth=depth)
         index += 1
 
 

@@ -148,7 +148,7 @@ class _Slide:
             if had_heading and not open_depths:
                 self._end_subheading()
             is_item = is_list or paragraph.find(f"{qn('a:pPr')}/{qn('a:buChar')}") is not None
-            self.lines.append(Line(raw, "item" if is_item else "body"))
+            self.lines.append(Line(raw, "item" if is_item else "body", depth=depth))
 
     def _subheading(self, raw: Raw, depth: int) -> None:
         self.lines.append(Line(raw, level=self.level + 1 + depth))
