@@ -19,6 +19,7 @@ from .scoring.choices import LIKELY, Choice, choose, reconsidered, told_apart
 from .scoring.confidence import LEAST, confidence_of
 from .scoring.guesses import as_refused, by_its_key, other_readings
 from .scoring.signs import with_signs
+from .scoring.ways import MOST_IN_A_NODE
 from .scoring.weights import Weights, expected
 from .survey import Survey
 
@@ -123,7 +124,8 @@ def _holders(holdings: Sequence[Choice]) -> Iterator[tuple[Mention, str]]:
         mention, scope = choice.candidates[0].mention, choice.meaning.scope
         is_own = scope is None or scope.level == "total" or scope.source == "around"
         if mention and mention.noun in ("", "machine_noun") and is_own and choice.value != "1":
-            yield mention, "holds accelerators"
+            is_site = not mention.is_numbered and float(choice.value) > MOST_IN_A_NODE
+            yield mention, "holds many accelerators" if is_site else "holds accelerators"
 
 
 def _chips(holdings: Sequence[Choice], found: Survey, products: Products) -> dict[Product, Product]:

@@ -38,7 +38,14 @@ def _title(texts: Texts) -> list[Lead]:
     blocks = enumerate(texts.document.blocks)
     headings = [(block.level, index) for index, block in blocks if isinstance(block, Heading)]
     printed = [*sorted(headings)[:1], *(each for each in headings[:1] if each[1] < TITLE_WITHIN)]
-    for _, index in printed:
+    for level, index in printed:
+        rivals = (texts.at[other, None] for each, other in headings if each == level and other != index)
+        own = {each.name for each in texts.at[index, None].mentions}
+        if any(
+            names and names[0].is_numbered and not own & {n.name for n in names}
+            for names in (each.mentions for each in rivals)
+        ):
+            continue  # It is the first of several products' sections.
         if leads := list(line_leads(texts.at[index, None], "in the title", texts.lexicon)):
             return leads
     names = [mention for mention in texts.title if mention.may_be_product]

@@ -32,7 +32,10 @@ def is_hosts(context: Context, metric: str, sign: str) -> bool:
         return False
     if not metric.startswith("memory_"):
         is_sram = any("sram" in layer.values("of") for layer in context.near(*NEAR))
-        return not is_sram and bool({"beside a processor", "label: host", "section row: host"} & signs)
+        is_large = context.figure.number.unit in ("kW", "MW")
+        return not (is_sram or is_large) and bool(
+            {"beside a processor", "label: host", "section row: host"} & signs
+        )
     if sign in ("named by its label", "named by its own words") or _CHIP_MEMORY.search(_words(context)):
         return False
     if (

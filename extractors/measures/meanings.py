@@ -137,7 +137,7 @@ def _counted(context: Context, count: Count, products: Products) -> str | None:
     ):
         return "matrix_core"
     value, signs = int(context.figure.number.value), context.signs
-    if count.part == "cpu" and not named and MOST_SOCKETS < value and "products run down" in signs:
+    if count.part == "cpu" and not named and value > MOST_SOCKETS and "products run down" in signs:
         is_total = context.scope is not None and context.scope.level == "total"
         return "cpu" if is_total or "socket" in count.noun.lower() else "cpu_core"
     if value not in PART_COUNTS.get(count.part or "", [value]) and not (

@@ -97,7 +97,8 @@ def _link_in_cell(context: Context, fitting: Sequence[str]) -> str | None:
 def _reaches(layer: Layer, context: Context, dimension: str) -> bool:
     """Whether words that are not a figure's own can name its metric."""
     if context.figure.number.doubt == "network" or dimension == "number":
-        return layer.role == "lead" and dimension == "number"
+        is_near = layer.role == "lead" or (layer.role == "beside" and "a baseline" in context.signs)
+        return is_near and dimension == "number"
     if layer.role in ("intro", "heading"):
         return dimension in ("B", "B/s") and "a table of several metrics" not in context.signs
     return dimension in _CROWDED or layer.role != "beside"

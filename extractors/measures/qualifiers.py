@@ -90,6 +90,8 @@ def _stated(layer: Layer, key: str, context: Context) -> Iterator[str]:
 def _is_undecided(layer: Layer, context: Context) -> bool:
     """One figure under "FP8 | FP8 (sparsity)" may be either, and a sentence above a table says little."""
     if layer.role in ("intro", "heading"):
+        if re.search(r"(?i)asterisk|\*|marked", layer.text):
+            return True
         return len(layer.text) > 80 and not layer.has("whole_table")
     return layer.role == "label" and context.position[1] == 1 and " | " in layer.text.replace("\n", " ")
 

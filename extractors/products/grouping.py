@@ -90,7 +90,6 @@ class Products:
             "with its maker": bool(vendors),
             "with a noun": votes["chip"] + votes["system"] + signs["group_noun"] > 0,
             "called a chip": any(signs[each] for each in ("chip_noun", "is chip_noun", "chip column")),
-            "site": bool(signs["is site_noun"] or signs["site_noun"]),
             "titled": not keys.isdisjoint(self._spellings.titled),
             "often": len(mentions) >= OFTEN,
             "doubtful": not is_keyed and not any(mention.shown for mention in mentions),

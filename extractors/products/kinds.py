@@ -20,6 +20,7 @@ VOTES: dict[str, tuple[Kind, int]] = {
     **{f"is {noun}": ("system", 4) for noun in SYSTEM_NOUNS},
     "machine column": ("system", 4),
     "holds accelerators": ("system", 3),
+    "holds many accelerators": ("system", 7),
     "system's name": ("system", 20),
     "architecture_noun": ("family", 1),
     "host": ("host", 3),

@@ -17,6 +17,8 @@ SHORT_MODEL = re.compile(
     r"(?:[LQH][1-4]|X(?:[1248]|16|64))\b(?! ?(?:20[0-9]{2}|['’][0-9]|[Cc]ache|/|and L|data))"
 )
 
+_NODE = re.compile("N[2-7]")
+"""Alone, it is a process node."""
 _JOINTS = ("", " ", "-", "‑", " “", ' "')
 _GOES_ON = re.compile(r"[,.][0-9]|%|\s?[x×](?![A-Za-z])|-[A-Za-z]{3}")
 _CODE_TAIL = re.compile(r"[A-Z0-9][A-Za-z0-9]{0,7}|[a-z]+[0-9][\w.]*|[0-9]+[a-z]{1,2}[0-9]\w*")
@@ -188,12 +190,13 @@ class Runs:
         if word.shape == "other" and is_hyphenated and _CODE_TAIL.fullmatch(word.text):
             return not self.lexicon.meanings(word.text) and self._is_version(word) and not word.text.isdigit()
         return word.shape == "model" or (
-            last.shape == "proper" and bool(SHORT_MODEL.match(self.text, word.start))
+            last.shape == "proper"
+            and bool(SHORT_MODEL.match(self.text, word.start) or _NODE.fullmatch(word.text))
         )
 
     def _is_generation(self, run: Sequence[Word], word: Word) -> bool:
         """Where only a number names a model, its architecture is a part of the name: "Kite 6000 Lark"."""
-        is_plain_number = run[-1].text.isdigit() and len(run[-1].text) > 3
+        is_plain_number = any(each.text.isdigit() and len(each.text) > 3 for each in run)
         return (is_plain_number and word.text in self._shapes.catalogue) or (
             len(run) == 1 and len(run[0].text) == 2
         )

@@ -107,9 +107,10 @@ class Candidates:
             )
             signs[way].add(self._sign(lead.sign, ring, is_latest))
         for way, own in signs.items():
-            if far := {sign for sign in own if sign.startswith(BEYOND)}:
-                own -= far
-                own.add("named further out too" if own else min(far))
+            if len(own) > 1 and BEYOND in own:
+                own.remove(BEYOND)
+            if "a baseline" not in self.context.signs and all(_ring(sign) > ring for sign in own - {BEYOND}):
+                own.add(f"{BEYOND} in its {'sentence' if ring == 0 else 'section'}")
             own.update(self._maker(way.product) if ring else ())
         leading = (way for lead, way in fitting if ring == len(RINGS) or lead.sign in RINGS[ring])
         if "a baseline" not in self.context.signs and (nearest := next(leading, None)):
@@ -121,9 +122,8 @@ class Candidates:
         if "a baseline" in self.context.signs and sign not in _BESIDE:
             role = "a rival" if "rival" in sign else "its subject" if ring <= nearest else "another name"
             return f"a baseline, and {role}"
-        if ring > nearest:
-            is_heading = sign in _HEADING or (sign.startswith("a topic in its") and is_latest)
-            return f"{BEYOND}, {'heading it' if is_heading else 'only named'}"
+        if ring > nearest and sign not in _HEADING and not (sign.startswith("a topic in its") and is_latest):
+            return BEYOND
         return f"{sign}, the latest" if is_latest and sign.startswith(_IN_TURN) else sign
 
     def _maker(self, product: Product) -> Iterator[str]:
@@ -140,7 +140,7 @@ class Candidates:
         # One sign for all: a famous name is no likelier to be meant than any other product's.
         yield from ["a known name"] * bool(traits & _SHOWING or traits >= {"with a noun", "often"})
         yield from (f"a {kind}", f"{self.ways.kind}: {kind}", *self._for_scope(product, kind))
-        if self.ways.size:
+        if self.ways.size and not (self.ways.size == "chip-sized" and self.ways.level == "total"):
             yield f"{self.ways.size}: {kind}"
         if count is None:
             yield from (f"{sign}: {kind}" for sign in self.context.signs & _OF_TABLES)

@@ -9,7 +9,7 @@ from ..measures.meanings import Meaning
 Size = Literal["", "far too small", "too small", "chip-sized", "large", "too large for a chip"]
 
 LARGE = Fraction(1, 8)
-"""Of a metric's `chip_at_most`: from here on a figure is more often a system's."""
+"""Of a metric's `chip_at_most`: from here on a figure is more often a system's. Doubled for power."""
 
 FAR = 10_000
 """A figure that is so many times too small is no slip of a prefix."""
@@ -56,4 +56,10 @@ def size_of(meaning: Meaning, vocabulary: Vocabulary) -> Size:
     if not metric.chip_at_most or meaning.qualifiers[0].get("of") == "host":
         return ""
     share = magnitude / float(metric.chip_at_most)
-    return "too large for a chip" if share > 1 else "large" if share > LARGE else "chip-sized"
+    return (
+        "too large for a chip"
+        if share > 1
+        else "large"
+        if share > LARGE * (1 + (meaning.metric == "power"))
+        else "chip-sized"
+    )

@@ -54,7 +54,16 @@ def line_leads(named: Named, sign: str, lexicon: Lexicon) -> tuple[Lead, ...]:
     names = products_in(named, max(0, len(named.text) - 2 * REACH), len(named.text))[:MOST_NAMES]
     free = [each for each in names if standing_of(named, each, lexicon) in FREE] or names[:1]
     first = [] if _CONTEST.search(named.plain) else free[:1]
-    later = (Lead(each, f"{sign}, after another") for each in names if each not in first)
+    aliases = [
+        each
+        for each in names
+        if first
+        and named.text[each.lead - 1 : each.lead] == "("
+        and not each.counted
+        and named.text.startswith(")", each.end)
+        and first[0].is_numbered
+    ]
+    later = (Lead(each, f"{sign}, after another") for each in names if each not in (*first, *aliases))
     return (*(Lead(each, sign) for each in first), *later)
 
 

@@ -26,7 +26,7 @@ def doubts_of(
         name = spelt(own[0]) if own else ""
         holds_chips = any(_HOLDS.search(line.cells[index].text) for line in holdings)
         is_shaped = bool(cell.mentions) or is_variant(cell.text, key.lexicon) or is_number_name(cell)
-        is_shaped = is_shaped or name.partition(" ")[0] in stems
+        is_shaped = is_shaped or name.partition(" ")[0] in stems or name.endswith(f" {cell.text}")
         is_shaped = is_shaped or (key.is_of_names and 2 * named >= len(key.cells))
         flags = {
             "its name is joined from several cells": printed[index] != own,

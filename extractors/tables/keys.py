@@ -22,6 +22,7 @@ LEAST_COLUMN_SCORE = 0.6
 CONTINUED_WITHIN = 3
 """A table without a header goes on from one at most this many blocks above it."""
 
+_GENERATION = re.compile("(?i)gen(?:eration)?|version")
 _CODE = re.compile(r"\b[A-Z]{1,4}-?[0-9]+[A-Za-z]*\b")
 
 
@@ -181,6 +182,11 @@ def _heads_products(header: Line, table: Keyed) -> bool:
     columns = [
         index for index in range(len(header.cells)) if any(is_value(line.cells[index]) for line in body)
     ]
+    columns = [
+        index
+        for index in columns
+        if not header.lexicon.is_cue(header.cells[index].text.rstrip("."), "numbering")
+    ]
     cells = {header.cells[index].text: header.cells[index] for index in columns[:SAMPLE]}.values()
     is_named = all(
         0 < len(cell.text.split()) < 4
@@ -220,7 +226,8 @@ def _score(line: Line, table: Keyed) -> float:
         named = max(named, sum(is_variant(cell.text, line.lexicon) for cell in cells) / len(cells))
         return 2 * named + distinct if named else 0
     if _is_no_key(line):
-        return 0
+        is_family = is_first and not table.grid.across and _GENERATION.fullmatch(line.head.text)
+        return LEAST_COLUMN_SCORE if is_family and distinct == 1 else 0
     if table.grid.across:
         return (named + distinct) * _names_columns(line, table.is_of_machines)
     return _column_score(line, table, named) * (1 + distinct) / 2

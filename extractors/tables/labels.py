@@ -173,7 +173,9 @@ def _asks_only(text: str, noun: Term, is_factor: bool, lexicon: Lexicon) -> bool
     if part in _DISTINCT_PARTS:
         others = [term for term in others if term.start > noun.start]
     cues = ("unlisted", "no_key") if is_factor else ("unlisted", "no_key", "bandwidth_word", "capacity_word")
-    is_measure = part not in _MEASURED_PARTS and any(term.is_of("metric", "weak") for term in others)
+    is_measure = part not in _MEASURED_PARTS and any(
+        term.is_of("metric", "weak") and term.values("of") != ["host"] for term in others
+    )
     adjectives = 3 if part in _DISTINCT_PARTS else 2 if "number" in text.lower() else 1
     is_plain = (
         not unknown_words(text[noun.end :], lexicon) and len(unknown_words(text, lexicon)) <= adjectives

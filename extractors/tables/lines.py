@@ -67,7 +67,11 @@ class Line:
         """Whatever its head, most of its cells are like "4x Kite K2"."""
         named = [cell.mentions[0] for cell in self.sample if cell.mentions]
         known = sum(each.counted and is_known_chip(each, self.lexicon) for each in named)
-        return not self.is_header and not self.is_of_names and 2 * known > len(named) > 1
+        return (
+            not self.is_header
+            and not self.head.has("machine_key", *SYSTEM_NOUNS)
+            and 2 * known > len(named) > 1
+        )
 
     @property
     def is_of_names(self) -> bool:

@@ -40,7 +40,10 @@ def is_variant(text: str, lexicon: Lexicon) -> bool:
 
 def is_number_name(cell: Named) -> bool:
     """ "3090", "3060 12GB", "1g.10gb": no figures, where their column holds names."""
-    return _NUMBER_NAME.fullmatch(cell.text) is not None
+    has_unit = any(number.unit and len(number.unit) > 1 for number in cell.passage.numbers[:1])
+    return _NUMBER_NAME.fullmatch(cell.text) is not None and not (
+        has_unit and " " in cell.text and cell.passage.numbers[0].start == 0
+    )
 
 
 def names_in(cell: Named, is_headed: bool, owner: Mention | None, shapes: Shapes) -> Names:

@@ -37,7 +37,7 @@ def test_a_system_keeps_its_totals_from_the_chip_in_its_header():
         "Item | Roost-1 (Kite K2) | Roost-1 (Kite K3)",
         "GPUs | 8x Kite K2 | 8x Kite K3",
         "GPU memory | 128 GB total | 256 GB total",
-        "Power | 3200 W at most, from four supplies that share the load between them and need 200 to 240 V | 3500 W",
+        "Power | 3200 W at most, from four supplies that share the load and need 200 to 240 V | 3500 W",
         title="Roost-1",
     )
     assert {claim.subject for claim in extraction(text).claims} == {"Roost-1 Kite K2", "Roost-1 Kite K3"}
