@@ -53,6 +53,7 @@ class Arithmetic(Model):
     rebased: bool = Field(
         False, description="The result names a sparsity or direction, so it may be doubled."
     )
+    implied: bool = Field(False, description="Labels or words give the calculation, and no signs.")
 
     @property
     def figures(self) -> list[Figure]:

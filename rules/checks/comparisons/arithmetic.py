@@ -17,7 +17,7 @@ from ...rulebook.equations import Term, evaluate, parse_term, render
 from ...rulebook.intervals import interval_text, meaning_text, point, value_text
 from ..discrepancy import Discrepancy, gap_between
 
-RULE = "written-arithmetic"
+RULE, IMPLIED_RULE = "written-arithmetic", "implied-total"
 REBASED = "a factor of two for sparsity or direction goes without saying"
 BITS = Fraction(8)
 PREFIX_STEPS = [Fraction(1000) ** power for power in sorted(range(-6, 7), key=abs)]
@@ -73,9 +73,11 @@ def check_arithmetic(written: Arithmetic, index: Index) -> tuple[Check, Discrepa
         for figure, entry in zip(written.figures, claims, strict=True)
     ]
     cited = list(filter(None, claims))
+    rule = IMPLIED_RULE if written.implied else RULE
+    lead = "figures do not add up" if written.implied else "own arithmetic is wrong"
     check = Check(
-        id=digest(RULE, result.evidence.position, written.operands[0].evidence.position),
-        rule=RULE,
+        id=digest(rule, result.evidence.position, written.operands[0].evidence.position),
+        rule=rule,
         outcome=verdict.outcome,
         subject=cited[0].subject if cited else "",
         summary=summary,
@@ -85,7 +87,7 @@ def check_arithmetic(written: Arithmetic, index: Index) -> tuple[Check, Discrepa
     if verdict is not FAILS:
         return check, None
     return check, Discrepancy(
-        *("rule", "error", RULE, f"The document's own arithmetic is wrong: {summary}"),
+        *("rule", "error", rule, f"The document's {lead}: {summary}"),
         cited=cited,
         shown=figures,
         against=list(filter(None, claims[:1])),

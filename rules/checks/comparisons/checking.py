@@ -31,6 +31,7 @@ RULES = {
         "basis(a) = basis(b)",
     ),
     "written-arithmetic": ("A written-out calculation is right", "a × b = c"),
+    "implied-total": ("A total follows from the counts beside it", "nodes × each = total"),
 }
 
 
