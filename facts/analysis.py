@@ -83,6 +83,7 @@ class Clash(Model):
     cells: dict[str, Spot] = Field(description="Its figures that nothing confirms, by their place.")
     claims: dict[str, Spot] = Field(default_factory=dict, description="The same, by their claims' ids.")
     figure: str = Field("", description="The product's figure that it gives two values for, if it does.")
+    is_firm: bool = Field(False, description="All its figures are read as surely as any can be.")
 
 
 class Gathering(NamedTuple):

@@ -91,7 +91,7 @@ class Contents(Model):
         ties += [
             {claim.subject_id, claim.part} for claim in counts if claim.part and claim.confidence >= LIKELY
         ]
-        caches = (claim for claim in extraction.claims if claim.metric == "cache_capacity" and claim.is_sure)
+        caches = (c for c in extraction.claims if c.metric == "cache_capacity" and c.confidence >= LIKELY)
         return cls(
             units=tuple(sorted({c.subject_id for c in caches if c.qualifiers.get("per") == "compute_unit"})),
             subjects=tuple(subjects.values()),

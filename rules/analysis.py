@@ -172,7 +172,11 @@ class _Hasher:
                 *self._corrected.get(subject.id, ()),
             ]
         if group.document:
-            inputs += [self._documents[group.document], *self._placed.get(group.document, ())]
+            versions = sorted({each for history in group.histories for each in history.documents})
+            inputs += [
+                self._documents[group.document],
+                *(x for v in versions for x in self._placed.get(v, ())),
+            ]
         return _hash(*inputs, *map(repr, (*group.links, *rulings)))
 
 

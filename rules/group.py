@@ -12,6 +12,7 @@ from .checks import Checked, run_checks
 from .checks.discrepancy import Discrepancy
 from .checks.equations import Trial
 from .checks.readings import second_look
+from .checks.reprints import reprint_discrepancies
 from .decisions.log import Log
 from .decisions.rulings import Ruling, vouched
 from .decisions.verdicts import Choices, apply_rulings
@@ -50,7 +51,8 @@ def examine(
     accepted = vouched([claim for own in read.values() for claim in own], rulings)
     claims = {sheet: [accepted.get(claim.id, claim) for claim in own] for sheet, own in read.items()}
     claims, index, checked = _checked(group, claims, knowledge, accepted.keys())
-    found = graded(with_causes(_told_apart(checked, group), index))
+    reprints = reprint_discrepancies(group, filing, knowledge.bases)
+    found = graded([*with_causes(_told_apart(checked, group), index), *reprints])
     decided = apply_rulings(found, rulings, index, log)
     values = find_values(index, *decided.choices)
     fact_ids = {entry: value.id for value in values for entry in value.entries}

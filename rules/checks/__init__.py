@@ -13,6 +13,7 @@ from .conflicts import find_conflicts
 from .discrepancy import Discrepancy, Earlier
 from .equations import Trial, Witnesses, failure_discrepancies, try_rules
 from .families import family_discrepancies
+from .outliers import outlier_discrepancies
 from .quotations import quoted_discrepancies
 from .repeats import repeat_checks, repeat_notes
 from .revisions import find_revisions
@@ -41,6 +42,7 @@ def run_checks(index: Index, statements: Sequence[Statement]) -> Checked:
     failures = [trial for trial in trials if not trial.holds and trial not in mended]
     stated = check_statements(statements, index, earlier)
     found = [*paired, *family_discrepancies(index), *repeat_notes(index), *unit_discrepancies(index)]
+    found += outlier_discrepancies(index)
     found += [*failure_discrepancies(failures, witnesses, index, earlier), *stated.discrepancies]
     trials = [*trials, *mended.values()]
     checks = [*(trial.check for trial in trials), *repeat_checks(index), *stated.checks]

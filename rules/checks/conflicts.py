@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
 
@@ -19,6 +20,9 @@ Value = list[Entry]
 
 LEADERS = 3
 """The best values of a key, with which each other value is compared."""
+
+NEAR_RATING = Fraction(1, 4)
+NO_FORMAT = "neither figure says in which precision it is counted"
 
 
 class Dispute(NamedTuple):
@@ -142,6 +146,8 @@ class _Stated:
             return None
         # A third party's sentence that gives both values reports the conflict, and takes no side.
         reporting = {entry for pair in options for entry in pair}
+        for ours, (rival, *_) in ((one, other), (other, one)):
+            reporting.update(e for e in ours[:MOST_VALUES] if e.sheet.prints_beside(e.claim, rival.claim))
         left, right = ([e for e in value[:MOST_VALUES] if e not in reporting] for value in (one, other))
         pairs = [pair for pair in shared if reporting.isdisjoint(pair)]
         pairs = sorted([*pairs, *((a, b) for a in left for b in right)], key=_closeness)
@@ -197,12 +203,38 @@ class _Stated:
         heads = [entry.row_name for entry in (one, other) if entry.row_name and not _is_named_by_row(entry)]
         if one.document is other.document and len(set(heads)) == 2:
             return f"one is given for {heads[0]} and the other for {heads[1]}, which may hold other variants"
+        if _are_parallel(one, other):
+            titles = (entry.claim.labels.heading for entry in (one, other))
+            return "like tables under “{}” and “{}” may describe two variants".format(*titles)
         if not one.shares_label(other):
             if index.bases.has_several(one) and one.claim.value != other.claim.value:
                 return "a product can have more than one of these"
-            if "format" in index.bases.takes(one.metric) and "format" not in one.qualifiers:
-                return "neither figure says in which precision it is counted"
+            if self._lacks_format(one) and not self._are_the_only_ratings(one, other):
+                return NO_FORMAT
         return generic_doubt(one, other, index)
+
+    def _lacks_format(self, entry: Entry) -> bool:
+        return "format" in self.index.bases.takes(entry.metric) and "format" not in entry.qualifiers
+
+    def _are_the_only_ratings(self, one: Entry, other: Entry) -> bool:
+        """Formats differ by whole factors, so two near figures of a chip that has no others mean the same."""
+        stated = self.index.values(one.product, one.metric, one.document.id)
+        is_near = gap_between(one.magnitude, other.magnitude) <= NEAR_RATING
+        is_rated = one.row is not None or other.row is not None
+        return (
+            is_near and is_rated and one.document is other.document and len(stated) == 2 and not one.is_system
+        )
+
+
+def _are_parallel(one: Entry, other: Entry) -> bool:
+    """Tables with the same rows, in sections of one level, of which neither names the product."""
+    ours, theirs = one.claim.labels, other.claim.labels
+    if one.document is not other.document or not one.shares_label(other) or ours.heading == theirs.heading:
+        return False
+    rows = [one.sheet.labels.get(entry.claim.evidence.block, set()) for entry in (one, other)]
+    is_named = all(plain_id(e.claim.subject) in plain_id(e.claim.evidence.quote) for e in (one, other))
+    is_alike = 4 * len(rows[0] & rows[1]) >= 3 * len(rows[0] | rows[1]) > 3
+    return is_alike and not is_named and ours.sections[:-1] == theirs.sections[:-1]
 
 
 def _is_named_by_row(entry: Entry) -> bool:
@@ -227,7 +259,7 @@ def _discrepancy(dispute: Dispute, index: Index) -> Discrepancy:
     one, other = dispute.one, dispute.other
     is_shared = not {entry.document.id for entry in one}.isdisjoint(entry.document.id for entry in other)
     for old, new in () if dispute.doubt or is_shared else ((other, one), (one, other)):
-        if _is_later(new, old):
+        if _is_later(new, old) and not _is_in_passing(new[0], index):
             return _later_document(old, new)
     return _conflict(dispute, index)
 
@@ -237,6 +269,16 @@ def _is_later(new: Value, old: Value) -> bool:
     earlier = [entry.document.date for entry in old if entry.rank == Rank.VENDOR]
     is_dated = bool(earlier) and all(_precedes(date, new[0].document.date) for date in earlier)
     return is_dated and new[0].rank == Rank.VENDOR and new[0].publisher == old[0].publisher
+
+
+def _is_in_passing(entry: Entry, index: Index) -> bool:
+    """A paper on one product revises no other that it merely sets beside it."""
+    title, products = plain_id(entry.document.title or ""), index.products
+    named = [each for each in entry.sheet.read.subjects if plain_id(each.name) in title]
+    own = (entry.product, *products.chips(entry.product, entry.document.id))
+    names = [products.name(each) for product in own for each in (product, *products.parents(product))]
+    is_about_it = any(plain_id(name) in title for name in (entry.claim.subject, *names))
+    return any(each.kind == "chip" for each in named) and not is_about_it
 
 
 def _precedes(one: str | None, other: str | None) -> bool:

@@ -44,13 +44,17 @@ def generic_doubt(one: Entry, other: Entry, index: Index) -> str | None:
 
 def _may_be_variants(one: Entry, other: Entry, index: Index) -> bool:
     """By the catalogue. Within one document, only the memory sizes that name its variants count."""
-    known = index.vocabulary.products.get(one.subject)
-    if not (known and known.variants):
+    name = index.names.parse(one.subject)
+    known = index.vocabulary.products.get(index.names.catalogue.get("".join(name.model), one.subject))
+    if not (known and known.variants) or any(word[0].isdecimal() for word in name.variant):
         return False
     sizes = [each for each in known.variants if each.endswith("GB")]
     if one.metric == "memory_capacity":
         return all(f"{entry.claim.value.partition('.')[0]}GB" in sizes for entry in (one, other))
-    return one.document is not other.document and gap_between(one.magnitude, other.magnitude) <= VARIANT_GAP
+    # A name that gives the form leaves only the memory open.
+    is_open = not name.variant or (bool(sizes) and one.metric == "memory_bandwidth")
+    is_apart = one.document is not other.document
+    return is_open and is_apart and gap_between(one.magnitude, other.magnitude) <= VARIANT_GAP
 
 
 def members_with(entry: Entry, index: Index) -> tuple[list[Entry], list[Entry]]:

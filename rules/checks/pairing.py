@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ...facts.names import words_of
+from ...facts.quantity import Quantity
 from ..index.bases import Comparer
 from ..index.entries import Entry
 from .discrepancy import gap_between
@@ -43,8 +44,20 @@ def same_value(old: Entry, new: Entry) -> bool:
     """No truncation or binary prefix excuses a change. The same digits in GB and GiB only mend the unit."""
     if old.claim.dimension != new.claim.dimension:
         return False
+    if have_other_ends(old.claim, new.claim):
+        return False
     digits = {(entry.claim.value, entry.claim.unit.replace("i", "")) for entry in (old, new)}
     return len(digits) == 1 or old.interval.overlaps(new.interval)
+
+
+def have_other_ends(old: Quantity, new: Quantity) -> bool:
+    """ "Over 10" and "over 20" overlap, and so may two ranges, yet one does not restate the other."""
+    if old.bound and old.bound == new.bound:
+        return not old.model_copy(update={"bound": None}).interval.overlaps(
+            new.model_copy(update={"bound": None}).interval
+        )
+    are_ranges = old.low is not None and new.low is not None and old.unit == new.unit
+    return are_ranges and old.magnitude != new.magnitude
 
 
 def renamed_products(before: Sequence[Entry], after: Sequence[Entry]) -> dict[str, str]:

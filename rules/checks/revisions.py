@@ -14,6 +14,7 @@ from ..wording import listed, metric_text
 from .diagnosis import likely_causes
 from .discrepancy import Discrepancy, Earlier, figures_of, gap_between
 from .pairing import Paired, Topic, by_topic, pair_claims, renamed_products, same_value
+from .reprints import POSSIBLE, unread_changes
 
 FLIPS = 3
 """From this many changes between the same two values on, a page is flipping between two versions."""
@@ -41,7 +42,7 @@ def find_revisions(index: Index) -> Changes:
         for old, new in pairs:
             if values := [each for each in (old, *earlier.get(old, ())) if not same_value(each, new)]:
                 earlier[new] = list(dict.fromkeys(values))[:MOST_VALUES]
-        differences = _numbered([each for old, new in pairs if (each := _difference(old, new, index))])
+        differences = _numbered(_differences(pairs, index))
         found += [*_with_flips(_by_row(differences, index)), *_comings_and_goings(steps, index)]
     return Changes(found, earlier)
 
@@ -66,6 +67,33 @@ def _steps(history: Sequence[str], index: Index) -> Iterator[Step]:
             vanished[topic] = gone or returned.gone
             step = Paired(step.pairs + pairs + returned.pairs, step.gone + gone, step.come + returned.come)
         yield Step(index.sheets[old], index.sheets[new], step)
+
+
+def _differences(pairs: Sequence[tuple[Entry, Entry]], index: Index) -> list[Discrepancy]:
+    """160 to 164 may only add a digit, but not in a table whose other figures for the product moved too."""
+    moved = [(old, new) for old, new in pairs if not same_value(old, new)]
+    tables = {
+        (new.product, new.document.id, new.claim.evidence.block) for _, new in moved if new.row is not None
+    }
+    found = []
+    for old, new in pairs:
+        is_alike = (
+            old.claim.unit == new.claim.unit and old.basis == new.basis and old.magnitude != new.magnitude
+        )
+        is_whole = old.claim.value.isdecimal() and new.claim.value.isdecimal() and not old.claim.approximate
+        if is_alike and is_whole and (new.product, new.document.id, new.claim.evidence.block) in tables:
+            found.append(_changed(old, new, index))
+        elif not _is_reprint(old, new, index) and (each := _difference(old, new, index)):
+            found.append(each)
+    return found
+
+
+def _is_reprint(old: Entry, new: Entry, index: Index) -> bool:
+    """Its document reports the change without the reading."""
+    if min(old.claim.confidence, new.claim.confidence) >= POSSIBLE or same_value(old, new):
+        return False
+    changes = unread_changes(old.sheet, new.sheet, index.bases)
+    return any(now.evidence.position == new.printed_at for _, now in changes)
 
 
 def _difference(old: Entry, new: Entry, index: Index) -> Discrepancy | None:
@@ -129,6 +157,9 @@ def _changed(old: Entry, new: Entry, index: Index) -> Discrepancy:
     cause = (
         f"The old figure may have been a slip ({causes[0]})" if causes else "The publisher changed the figure"
     )
+    why = (
+        "The printed digits differ" if old.interval.overlaps(new.interval) else "The intervals do not overlap"
+    )
     return Discrepancy(
         "revision",
         "info" if doubt else "warning",
@@ -137,7 +168,7 @@ def _changed(old: Entry, new: Entry, index: Index) -> Discrepancy:
         cited=[old, new],
         replaced=[old],
         gap=gap_between(old.magnitude, new.magnitude),
-        working=[meaning_text(old.claim), meaning_text(new.claim), "The intervals do not overlap"],
+        working=[meaning_text(old.claim), meaning_text(new.claim), why],
         cause=f"Not an alarm: {doubt}" if doubt else cause,
     )
 

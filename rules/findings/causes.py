@@ -160,7 +160,7 @@ def _with_common_slips(found: Sequence[Discrepancy]) -> list[Discrepancy]:
 
 
 def _doubling_table(found: Discrepancy) -> tuple[object, ...] | None:
-    if found.kind != "conflict" or not found.is_alarm or found.follows:
+    if found.kind != "conflict" or len(found.cited) != 2 or not found.is_alarm or found.follows:
         return None
     small, large = sorted(found.cited, key=lambda entry: entry.magnitude)
     if (

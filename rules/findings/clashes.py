@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 from ...facts.analysis import Clash, Spot, Tally
 from ...facts.base import digest
+from ...facts.claim import BUILT_IN
 from ...facts.extraction import DocumentInfo
 from ...facts.finding import Finding
 from ..checks.discrepancy import Discrepancy
@@ -27,6 +28,9 @@ FEWEST_ALARMS: dict[Shape, int] = {"figure": 3, "column": 3, "row": 3, "table": 
 """From this many clashes between sure claims on, a misreading is likelier than so many errors."""
 
 FEWEST_QUESTIONS: dict[Shape, int] = {"figure": 2, "column": 2, "row": 2, "table": 3}
+
+FIRM = 0.99
+"""A clash between readings this sure, or a language model's, counts half."""
 
 WEIGHT_OF_A_CLASH = 5
 STAKE_OF_AN_ALARM = 50
@@ -58,7 +62,7 @@ def _spot(entry: Entry) -> Spot:
 def confirmed_entries(
     index: Index, trials: Iterable[Trial], found: Iterable[Discrepancy]
 ) -> dict[Entry, None]:
-    """The claims that another document agrees with, or a law that ties them to figures in another place.
+    """The claims that another table or paragraph agrees with, or that a law ties to figures elsewhere.
 
     A column under the wrong name still agrees with itself. Where both values of a figure are confirmed,
     neither is: they may well be those of two products.
@@ -67,7 +71,7 @@ def confirmed_entries(
     laws = (trial for trial in laws if len({_spot(entry)[:3] for entry in trial.entries}) > 1)
     confirmed = dict.fromkeys(entry for trial in laws for entry in trial.entries)
     for entries in index.evidence.values():
-        if any(entry.document is not entries[0].document for entry in entries):
+        if len(entries) > 1:
             confirmed |= dict.fromkeys(_repeated(entries, index))
     ties = [
         each for each in found if each.is_alarm and each.sides and all(e in confirmed for e in each.cited)
@@ -81,11 +85,11 @@ def _repeated(entries: Sequence[Entry], index: Index) -> Iterator[Entry]:
     for entry in entries:
         alike[entry.basis, entry.ends].append(entry)
     for same in alike.values():
-        first, documents = same[0], set[str]()
+        first, places = same[0], set[object]()
         for others in islice(alike.values(), MOST_VALUES**2):
             if index.bases.compatible(first.basis, others[0].basis) and first.agrees(others[0]):
-                documents.update(entry.document.id for entry in others)
-        yield from same if len(documents) > 1 else ()
+                places.update((entry.document.id, entry.claim.evidence.block) for entry in others)
+        yield from same if len(places) > 1 else ()
 
 
 def confirmed_spots(confirmed: Iterable[Entry]) -> tuple[tuple[Spot, int], ...]:
@@ -110,7 +114,12 @@ def clash_of(found: Discrepancy, finding: Finding, confirmed: Collection[Entry])
     )
     cells = {digest(entry.printed_at): _spot(entry) for entry in suspects}
     claims = {entry.claim.id: _spot(entry) for entry in suspects}
-    return Clash(finding=finding, cells=cells, claims=claims, figure=figure) if cells or figure else None
+    if not (cells or figure):
+        return None
+    is_firm = found.is_sure and all(
+        e.claim.confidence >= FIRM or e.claim.reader != BUILT_IN for e in found.cited
+    )
+    return Clash(finding=finding, cells=cells, claims=claims, figure=figure, is_firm=is_firm)
 
 
 def _regions(spot: Spot) -> Iterator[Region]:
@@ -152,7 +161,8 @@ def _crowds(
     ):
         left = {number: cells for number, cells in members[region].items() if number not in taken}
         count = min(len(left), len(set().union(*left.values())))
-        if count >= fewest[region.shape] and count > confirmed[region]:
+        firm = sum(clashes[number].is_firm for number in left) if region.shape != "figure" else 0
+        if count - firm / 2 >= fewest[region.shape] and count > confirmed[region]:
             taken.update(left)
             found = (clashes[number] for number in left)
             undecided = [each for each in found if not (each.finding.decision or each.finding.disagreement)]

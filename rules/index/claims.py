@@ -43,7 +43,7 @@ class Index:
         self.accepted = accepted
         """The ids of the claims that a reviewer accepted."""
         self.vocabulary, self.rulebook, self.bases = knowledge.vocabulary, knowledge.rulebook, knowledge.bases
-        self._names = knowledge.names
+        self.names = knowledge.names
         self.products = Products(group.subjects, group.links)
         self.histories = [history.documents for history in group.histories if group.subjects]
         self.sheets = {sheet.document.id: sheet for sheet in claims}
@@ -118,7 +118,7 @@ class Index:
             del qualifiers["per"]
             product = accelerator_in(product) if self.products.kind(product) == "system" else product
         document = sheet.document
-        publisher = self._names.company(document.publisher) if document.publisher else None
+        publisher = self.names.company(document.publisher) if document.publisher else None
         rank, interval = self._rank(claim, sheet, publisher), claim.interval
         is_last_word = rank == Rank.VENDOR and (document.id, claim.subject_id) in self._last_words
         current = document.id in self.newest or is_last_word
@@ -149,7 +149,7 @@ class Index:
         if claim.stance == "estimated":
             return Rank.ESTIMATE
         vendor = self.products.subjects[claim.subject_id].vendor
-        return Rank.VENDOR if vendor and publisher == self._names.company(vendor) else Rank.THIRD_PARTY
+        return Rank.VENDOR if vendor and publisher == self.names.company(vendor) else Rank.THIRD_PARTY
 
 
 def _unlisted(history: History, claims: Mapping[Sheet, Sequence[Claim]]) -> Iterator[tuple[str, str]]:

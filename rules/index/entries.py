@@ -140,7 +140,16 @@ class Entry:
         return self.claim.evidence.cell is not None and self.shares_block(other)
 
     def shares_quote(self, other: "Entry") -> bool:
-        return self.shares_block(other) and self.claim.evidence.quote == other.claim.evidence.quote
+        """A long sentence is quoted in part, so it is enough that one's quote shows the other's figure."""
+        ours, theirs = self.claim.evidence, other.claim.evidence
+        if not self.shares_block(other) or ours.quote == theirs.quote:
+            return self.shares_block(other)
+        if ours.cell != theirs.cell or not (
+            ours.span and ours.highlight and theirs.span and theirs.highlight
+        ):
+            return False
+        start = theirs.span[0] - ours.span[0] + ours.highlight[0]
+        return start >= 0 and ours.quote.startswith(theirs.quote[slice(*theirs.highlight)], start)
 
     def shares_label(self, other: "Entry") -> bool:
         label = self.claim.row_label

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 
-from ...facts.claim import Claim, Unplaced
+from ...facts.claim import Claim, Seen, Unplaced
 from ...facts.extraction import DocumentInfo, Extraction
 from ...facts.statement import Statement, judged_together
 from .library import Library
@@ -78,9 +78,52 @@ class Sheet:
             found[claim.metric].append(claim)
         return dict(found)
 
-    def times_printed(self, figure: Claim) -> int:
+    @cached_property
+    def by_label(self) -> dict[tuple[int | None, str, str], list[Claim]]:
+        """The claims of its tables as read, by block, label and metric."""
+        found: dict[tuple[int | None, str, str], list[Claim]] = defaultdict(list)
+        for claim in (each for each in self.read.claims if each.evidence.cell):
+            found[claim.evidence.block, claim.row_label, claim.metric].append(claim)
+        return dict(found)
+
+    @cached_property
+    def labels(self) -> dict[int | None, set[str]]:
+        """Those of each table."""
+        found: dict[int | None, set[str]] = defaultdict(set)
+        for block, label, _ in self.by_label:
+            found[block].add(label.casefold())
+        return dict(found)
+
+    @cached_property
+    def by_wording(self) -> dict[object, Seen]:
+        """Each figure that the words and labels around it tell from all the others, under those."""
+        seen: list[Seen] = [*self.unplaced, *self.claims]
+        figures = {each.evidence.position: each for each in seen}
+        passages: dict[object, list[Seen]] = defaultdict(list)
+        for each in (each for position, each in figures.items() if position not in self._ignored):
+            passages[each.evidence.block, each.evidence.cell, each.evidence.quote].append(each)
+        found: dict[object, list[Seen]] = defaultdict(list)
+        for own in passages.values():
+            own.sort(key=lambda each: each.evidence.highlight or (0, 0))
+            ends = [0, *(end for each in own for end in each.evidence.highlight or (0, 0)), None]
+            words = tuple(own[0].evidence.quote[a:b] for a, b in zip(ends[::2], ends[1::2], strict=True))
+            for number, each in enumerate(own):
+                found[words, number, each.dimension, each.labels.heading].append(each)
+        return {key: same[0] for key, same in found.items() if len(same) == 1}
+
+    def times_printed(self, figure: Seen) -> int:
         """How often this value stands in the document, whatever it was read as."""
         return self._printed[figure.dimension, figure.magnitude]
+
+    def prints_beside(self, claim: Claim, other: Claim) -> bool:
+        """The sentence or cell of one claim shows the other's value too, though not as a claim."""
+        at = claim.evidence
+        return (at.block, at.cell, at.quote, other.dimension, other.magnitude) in self._left_unplaced
+
+    @cached_property
+    def _left_unplaced(self) -> set[tuple[object, ...]]:
+        figures = ((each.evidence, each) for each in self.read.unplaced)
+        return {(at.block, at.cell, at.quote, each.dimension, each.magnitude) for at, each in figures}
 
     def times_quoted(self, figure: Claim) -> int:
         """How often this value stands in the document with these very words and labels."""

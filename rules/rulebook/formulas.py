@@ -15,6 +15,8 @@ from .schema import SCOPE, Rule, Variable
 
 BITS_PER_BYTE = 8
 ROUNDED_INPUT = "the result was computed from a rounder input"
+MOST_ROUNDED_AWAY = Fraction(1, 40)
+"""Nobody works a total out from an input that rounding has moved by a larger share."""
 
 Pattern = Mapping[str, Variable]
 
@@ -119,7 +121,8 @@ class Formula:
                 place = quantity.last_place * 10**dropped * operand.value / quantity.magnitude
                 rounder = operand._replace(interval=point(round(operand.value / place) * place))
                 exactly = operands[self.test]._replace(interval=point(operands[self.test].value))
-                yield ROUNDED_INPUT, {name: rounder, self.test: exactly}
+                if abs(rounder.interval.low - operand.value) <= operand.value * MOST_ROUNDED_AWAY:
+                    yield ROUNDED_INPUT, {name: rounder, self.test: exactly}
 
 
 def _scaled(operand: Operand, factor: Fraction) -> Operand:

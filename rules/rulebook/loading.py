@@ -83,6 +83,8 @@ def _joined(old: Bases, new: Bases) -> Bases:
         two_engines=old.two_engines | new.two_engines,
         never_sparse=old.never_sparse + new.never_sparse,
         several=old.several + new.several,
+        main=old.main + new.main,
+        ownerless=old.ownerless + new.ownerless,
     )
 
 

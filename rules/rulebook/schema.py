@@ -85,6 +85,8 @@ class Bases(Model):
     two_engines: dict[str, int] = Field(default_factory=dict)
     never_sparse: Names = ()
     several: Names = ()
+    main: Names = ()
+    ownerless: Names = ()
 
 
 class RuleFile(Model):

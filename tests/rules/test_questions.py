@@ -238,3 +238,15 @@ def test_a_sentences_count_that_is_far_from_the_sum_of_the_parts_is_a_question()
     text = "K9 | count of=compute_die | 2\nK9 | count of=compute_unit per=compute_die | 64\n"
     assert levels(text + "K9 | count of=compute_unit | 16 | prose") == ["question"]
     assert levels(text + "K9 | count of=compute_unit | 16") == ["error"]
+
+
+def test_a_likely_reading_is_sure_once_its_documents_arithmetic_confirms_it():
+    assert claim(run(TOTALS.format("432 GB | likely")), "432 GB").is_sure
+    assert not claim(run("K9 | memory_capacity | 432 GB | likely"), "432 GB").is_sure
+
+
+def test_a_likely_reading_is_sure_once_another_publisher_says_the_same_in_other_words():
+    ours = "K9 | power | 700 W | likely"
+    theirs = "K9 | power | 700 W | label=Board power"
+    assert all(each.is_sure for each in run(ours, sheet(theirs, publisher="Blog")).claims)
+    assert not all(each.is_sure for each in run(ours, theirs).claims)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from ....facts.claim import LIKELY
 from ....facts.extraction import SUBSYSTEMS
 from ...index.bases import CONVERTED
 from ...index.claims import Index, Places
@@ -92,11 +93,12 @@ class Binder:
             return chosen[:1] or products.peers(product, document)
         counts = [e for name, e in bound.items() if e.metric == "count" and name != self.formula.test]
         if scope == "accelerator":
-            named = [
-                e.claim.part for e in counts if e.claim.part and e.is_sure and e.qualifiers.get("of") == scope
-            ]
+            likely = (e.claim for e in counts if e.claim.confidence >= LIKELY)
+            named = [each.part for each in likely if each.part and each.qualifiers.get("of") == scope]
             chips = [*map(products.product, named), *self.index.chips_of(self.target)]
             chips += products.chips(product, document)
+            if not chips and len(nodes := products.parts(product, document)) == 1:
+                chips += products.chips(nodes[0], document)
             return [accelerator_in(product), *(chip for chip in dict.fromkeys(chips) if chip != product)]
         return [part for count in counts for part in self._parts(count) if part != product]
 

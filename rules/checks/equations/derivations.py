@@ -22,6 +22,8 @@ from .trials import Trial
 SMALL_PARTS = ("compute_unit", "core")
 """A chip has so many of these that nobody takes one's figure for the whole's."""
 
+NEAR_MISS = Fraction(11, 10)
+
 
 class Conversion(NamedTuple):
     factor: Fraction
@@ -97,12 +99,19 @@ def _best_trial(binder: Binder) -> Trial | None:
             if trial.holds:
                 merit = (0, Fraction(0))
             elif _can_fault(binder, bound):
-                merit = (1 if trial.doubt else 2 if trial.is_sure else 3, _miss(trial))
+                merit = (_standing(trial), _miss(trial))
             else:
                 continue
             if best is None or merit < best[0]:
                 best = merit, trial
     return best[1] if best else None
+
+
+def _standing(trial: Trial) -> int:
+    """A doubt goes before a failure. But a near miss shows which engine's figure a total was made from."""
+    if trial.doubt:
+        return 3 if "engine" in trial.doubt and _miss(trial) > NEAR_MISS else 1
+    return 5 if not trial.is_sure else 2 if _miss(trial) <= NEAR_MISS else 4
 
 
 def _miss(trial: Trial) -> Fraction:
@@ -225,6 +234,8 @@ def _doubt(binder: Binder, trial: Trial) -> str | None:
     ):
         if target.magnitude**2 < unit.magnitude * trial.computed_value:
             return f"it is nearer the {unit.label} than their sum, so it is probably for one of them"
+    if target.metric == "count" and len(trial.entries) > 2 and trial.entries[1].key == target.key:
+        return "both count the same parts"
     if target.row is None and binder.index.products.kind(target.product) == "family":
         return "a sentence about a family may speak of any member or system"
     if doubt := _unlike_parts(binder, trial):
