@@ -10,9 +10,11 @@ from .arithmetic import calculations
 from .disclosure import Disclosures
 from .known import Known, Place
 from .prose import prose_comparisons
+from .restatements import restatements
 from .rows import side_by_side
 from .tables import table_comparisons
-from .totals import paragraph_totals, table_totals
+from .tallies import prose_totals
+from .totals import table_totals
 
 __all__ = ["with_statements"]
 
@@ -33,7 +35,8 @@ def with_statements(
         disclosures = Disclosures(places, known.words)
         comparisons = [disclosures.noted(comparison) for comparison in comparisons]
     arithmetic = [each for place in places for each in calculations(place, known)]
-    arithmetic += [each for place in places for each in paragraph_totals(place, known)]
+    arithmetic += [each for place in places for each in restatements(place, known)]
+    arithmetic += prose_totals(places, found.texts.document, known)
     arithmetic += [each for table in found.tables for each in table_totals(table.grid, known)]
     # A listing holds worked sums as well as programs. Only the former end in a unit.
     listings = [Place(passage) for place, passage in every.items() if place not in found.texts.at]

@@ -1,10 +1,9 @@
-"""Sums that a document implies without writing them out: so many nodes, so many in each, so many in all."""
+"""Sums that a table implies without writing them out: so many nodes, so many in each, so many in all."""
 
 import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import zip_longest
-from math import prod
+from itertools import combinations
 from typing import NamedTuple
 
 from ...facts.claim import Figure
@@ -12,10 +11,10 @@ from ...facts.names import words_of
 from ...facts.statement import Arithmetic
 from ..figures.numbers import Number
 from ..tables.layout import Grid
-from .known import Known, Place, clause_after
+from .known import Known, Place
 
-LONGEST_HEAD, LONGEST_NOUN_PHRASE, LONGEST_PARAGRAPH = 60, 40, 1200
-MOST_FIELDS, MOST_SUMMANDS, MOST_IN_A_NODE = 40, 9, 16
+LONGEST_HEAD, MOST_FIELDS, MOST_SUMMANDS = 60, 40, 9
+MOST_FACTORS, FEWEST_PROOFS = 8, 3
 
 NEAR = Fraction(3, 4)
 """Unless labels spell its sum out, a total that misses by more than this factor is about something else."""
@@ -41,7 +40,8 @@ def table_totals(grid: Grid, known: Known) -> Iterator[Arithmetic]:
     rows = [row[0].text for row in grid.body]
     has_parts = [any(map(_PER.fullmatch, _short(heads))) for heads in (columns, rows)]
     has_total = bool(known.words.pattern("total").fullmatch(rows[-1]))
-    if not (any(has_parts) or has_total):
+    wholes = [n for n, head in enumerate(_short(columns)) if known.words.has(head, "total")]
+    if not (any(has_parts) or has_total or wholes):
         return
     places = [
         [
@@ -50,8 +50,12 @@ def table_totals(grid: Grid, known: Known) -> Iterator[Arithmetic]:
         ]
         for row, label in zip(grid.body, rows, strict=True)
     ]
-    if has_parts[0]:
-        yield from _products(columns, places[:-1] if has_total else places, known)
+    lines = places[:-1] if has_total else places
+    labelled = list(_products(columns, lines, known)) if has_parts[0] else []
+    yield from labelled
+    for column in wholes if len(lines) > FEWEST_PROOFS else ():
+        if not any(each.result.evidence.cell == lines[0][column].cell for each in labelled):
+            yield from _shown_products(column, lines, known)
     if has_parts[1]:
         yield from _products(rows, [*zip(*places, strict=True)][1:], known)
     if has_total and 2 <= len(places) - 1 <= MOST_SUMMANDS:
@@ -95,6 +99,33 @@ def _products(heads: Sequence[str], lines: Sequence[Line], known: Known) -> Iter
             )
 
 
+def _shown_products(column: int, lines: Sequence[Line], known: Known) -> Iterator[Arithmetic]:
+    """No label says what a column of totals is made of, but all rows, or all but one, multiply alike."""
+    cells = [[_sole_figure(place, known) for place in line[:MOST_FIELDS]] for line in lines]
+    factors = [n for n in range(len(cells[0])) if n != column and any(row[n] for row in cells)]
+    for pair in combinations(factors[:MOST_FACTORS], 2):
+        sums = [
+            Arithmetic(operands=(one, other), form="a*a", result=total, implied=True)
+            for one, other, total in ([row[n] for n in (*pair, column)] for row in cells)
+            if one and other and total and _is_count_times(one, other, total)
+        ]
+        failed = [each for each in sums if not _holds(each)]
+        # A row with a factor of one adds up whatever the other column means.
+        proofs = [each for each in sums if _holds(each) and all(f.magnitude > 1 for f in each.operands)]
+        if len(proofs) >= FEWEST_PROOFS and len(failed) <= 1:
+            yield from sums
+            return
+
+
+def _is_count_times(one: Figure, other: Figure, total: Figure) -> bool:
+    return any(not a.unit and b.dimension == total.dimension for a, b in ((one, other), (other, one)))
+
+
+def _holds(written: Arithmetic) -> bool:
+    count, each = sorted(written.operands, key=lambda figure: bool(figure.unit))
+    return written.result.interval.overlaps(each.interval.scaled(count.magnitude))
+
+
 def _sums(heads: Sequence[str], lines: Sequence[Line], known: Known) -> Iterator[Arithmetic]:
     """A last row of totals, under a count of nodes or accelerators."""
     for column, field in enumerate(_field(head, known) for head in _short(heads)):
@@ -103,9 +134,9 @@ def _sums(heads: Sequence[str], lines: Sequence[Line], known: Known) -> Iterator
         figures = [f for line in lines if (f := _sole_figure(line[column], known)) and not f.unit]
         if len({figure.evidence.position for figure in figures}) == len(lines):
             *parts, total = figures
-            is_near = _is_near(total, sum(each.magnitude for each in parts))
+            is_certain = is_near(total, sum(each.magnitude for each in parts))
             form = "+".join("a" * len(parts))
-            yield Arithmetic(operands=tuple(parts), form=form, result=total, certain=is_near, implied=True)
+            yield Arithmetic(operands=tuple(parts), form=form, result=total, certain=is_certain, implied=True)
 
 
 def _sole_figure(place: Place, known: Known) -> Figure | None:
@@ -114,50 +145,21 @@ def _sole_figure(place: Place, known: Known) -> Figure | None:
     if not numbers or numbers[0].start or (len(numbers) > 1 and not numbers[0].times):
         return None
     is_alone = numbers[0].times and not re.search(r"[,;+/]|\bor\b", place.text)
-    return _figure(place, numbers[0], known) if is_alone or not place.text[numbers[0].end :] else None
+    return stated_figure(place, numbers[0], known) if is_alone or not place.text[numbers[0].end :] else None
 
 
-def _figure(place: Place, number: Number, known: Known) -> Figure | None:
-    """A count is exact, unless it is given in round hundreds."""
+def stated_figure(place: Place, number: Number, known: Known) -> Figure | None:
+    """A count is exact, unless it is given in round thousands, or by a sentence in round hundreds."""
     quantity = None if number.doubt or number.unsure or number.low else known.quantity(number)
     if quantity is None or not quantity.magnitude:
         return None
-    is_exact = not (number.unit or number.hedge) and number.is_whole and not number.value.endswith("000")
+    is_round = len(number.value) > 3 and number.value.endswith("000" if place.cell else "00")
+    is_exact = not (number.unit or number.hedge or is_round) and number.is_whole
     quantity = quantity.model_copy(update={"exact": is_exact})
     figure = known.figure(quantity, place, number.start, number.end, "stated figure")
     claims = known.claims_at(place, number)
     return figure.model_copy(update={"claim": claims[0].id}) if claims else figure
 
 
-def _is_near(total: Figure, computed: Fraction | int) -> bool:
+def is_near(total: Figure, computed: Fraction | int) -> bool:
     return min(total.magnitude, computed) >= NEAR * max(total.magnitude, computed)
-
-
-def paragraph_totals(place: Place, known: Known) -> Iterator[Arithmetic]:
-    """A paragraph that counts its nodes once, and its accelerators twice: in each node, and in all."""
-    numbers = place.passage.numbers
-    if len(numbers) < 3 or len(place.text) > LONGEST_PARAGRAPH or not known.words.has(place.text, "each"):
-        return
-    counts: dict[str, list[Number]] = {}
-    for number, following in zip_longest(numbers, numbers[1:]):
-        if number.is_whole and not number.unit and number.value != "1":
-            end = following.start if following and not following.unit else len(place.text)
-            counts.setdefault(_counted(place.text, number.end, end, known), []).append(number)
-    wholes = [number for noun in WHOLES for number in counts.get(noun, ())]
-    for parts in (counts.get(noun, []) for noun in COUNTED if len(wholes) == 1):
-        in_order = [*wholes, *sorted(parts, key=lambda each: int(each.value))]
-        figures = [figure for number in in_order if (figure := _figure(place, number, known))]
-        if len(parts) == 2 and len(figures) == 3 and figures[1].magnitude <= MOST_IN_A_NODE:
-            *operands, total = figures
-            is_near = _is_near(total, prod(each.magnitude for each in operands))
-            yield Arithmetic(
-                operands=tuple(operands), form="a*a", result=total, certain=is_near, implied=True
-            )
-
-
-def _counted(text: str, start: int, end: int, known: Known) -> str:
-    """The last noun before any small word: "42 GPU nodes with …" counts nodes."""
-    phrase = clause_after(text, start, min(end, start + LONGEST_NOUN_PHRASE))
-    phrase = known.words.pattern("filler", "joiner", "each").split(phrase, maxsplit=1)[0]
-    nouns = [part for term in known.lexicon.terms(phrase) for part in term.values("part")[:1]]
-    return nouns[-1] if nouns else ""

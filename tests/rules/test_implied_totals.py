@@ -30,3 +30,45 @@ def test_a_last_row_of_totals_is_faulted_for_a_near_miss(total, raised):
 def test_a_paragraph_that_counts_nodes_and_accelerators(total, raised):
     page = f"The partition has 42 nodes. Each has 4 GPUs, which makes {total} GPUs."
     assert checks(page) and sum(finding.is_alarm for finding in analysed(page).findings) == raised
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        ("The box holds 8 accelerators with 192 GB each, for a total of {} TB.", "1.5", "1.2"),
+        ("With four cards at 165 TFLOPS each, the workstation reaches {} TFLOPS.", "660", "720"),
+        ("We have 8 GPUs and {} GB of GPU memory (40 GB per GPU).", "320", "384"),
+        ("Each node has 4 GPUs with 80 GB each, for a total of {} GB of GPU memory.", "320", "360"),
+        ("Birch has 2,978 nodes. Each node has four GPUs.\n\nIn total, it has {} GPUs.", "11,912", "11,812"),
+        ("- 42 nodes\n- 4 x Ondra X40 GPUs per node\n- {} GPUs in total", "168", "160"),
+        ("There are 16 racks, each with 72 GPUs, for a total of {} GPUs.", "1,152", "1,252"),
+        ("The Kite K9 has a memory bandwidth of 1,935 GB/s ({} TB/s).", "1.9", "1.6"),
+    ],
+)
+def test_a_sum_that_sentences_imply_is_confirmed_or_is_one_finding(text, right, wrong):
+    assert [check.outcome for check in checks(text.format(right))] == ["holds"]
+    assert not analysed(text.format(right)).findings
+    (alarm,) = analysed(text.format(wrong)).findings
+    assert alarm.is_alarm and wrong in alarm.summary
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The box has 4 GPUs with 80 GB each and a total of 384 GB of RAM.",
+        "Ivy has 100 nodes. Each large node has 4 GPUs. It has 360 GPUs in total.",
+        "Ivy has 20 nodes, each with 4 GPUs, and 2 nodes with 8 GPUs. It has 96 GPUs in total.",
+        "Ivy has 20 nodes, each with 4 GPUs. The site has 900 GPUs in total.",
+        "Ivy has 74 cabinets, each holding 128 nodes, for 9,500 nodes in all.",
+        "Each link runs at 200 Gb/s (50 GB/s).",
+    ],
+)
+def test_a_total_of_something_else_raises_nothing(text):
+    assert not alarms(text)
+
+
+@pytest.mark.parametrize(("last", "raised"), [(32, 0), (36, 1)])
+def test_the_other_rows_show_what_a_column_of_totals_is_made_of(last, raised):
+    rows = ("a | 11 | 8 | 88", "b | 5 | 8 | 40", "c | 2 | 4 | 8", f"d | 4 | 8 | {last}")
+    page = table("Name | Count | GPUs | Total GPUs", *rows)
+    assert len(checks(page)) == 4 and len(alarms(page)) == raised
