@@ -11,6 +11,9 @@ from .quantity import Quantity
 
 Stance = Literal["asserted", "estimated", "old", "wrong", "measured"]
 
+POSSIBLE = 0.7
+"""From this confidence on, one strong sign from the rules makes a reading sure."""
+
 LIKELY = 0.8
 """From here on, one more sign makes a reading sure."""
 

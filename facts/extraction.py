@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, Self
 from pydantic import Field
 
 from .base import Model
-from .claim import LIKELY, Claim, Subject, Unplaced
+from .claim import LIKELY, POSSIBLE, Claim, Subject, Unplaced
 from .document import Format
 from .opinions import Part
 from .statement import Arithmetic, Comparison, judged_together
@@ -91,7 +91,7 @@ class Contents(Model):
         ties += [
             {claim.subject_id, claim.part} for claim in counts if claim.part and claim.confidence >= LIKELY
         ]
-        caches = (c for c in extraction.claims if c.metric == "cache_capacity" and c.confidence >= LIKELY)
+        caches = (c for c in extraction.claims if c.metric == "cache_capacity" and c.confidence >= POSSIBLE)
         return cls(
             units=tuple(sorted({c.subject_id for c in caches if c.qualifiers.get("per") == "compute_unit"})),
             subjects=tuple(subjects.values()),

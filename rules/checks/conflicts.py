@@ -218,7 +218,7 @@ class _Stated:
 
     def _are_the_only_ratings(self, one: Entry, other: Entry) -> bool:
         """Formats differ by whole factors, so two near figures of a chip that has no others mean the same."""
-        stated = self.index.values(one.product, one.metric, one.document.id)
+        stated = {e.magnitude for e in self.index.values(one.product, one.metric, one.document.id)}
         is_near = gap_between(one.magnitude, other.magnitude) <= NEAR_RATING
         is_rated = one.row is not None or other.row is not None
         return (
@@ -231,9 +231,8 @@ def _are_parallel(one: Entry, other: Entry) -> bool:
     ours, theirs = one.claim.labels, other.claim.labels
     if one.document is not other.document or not one.shares_label(other) or ours.heading == theirs.heading:
         return False
-    rows = [one.sheet.labels.get(entry.claim.evidence.block, set()) for entry in (one, other)]
     is_named = all(plain_id(e.claim.subject) in plain_id(e.claim.evidence.quote) for e in (one, other))
-    is_alike = 4 * len(rows[0] & rows[1]) >= 3 * len(rows[0] | rows[1]) > 3
+    is_alike = one.sheet.are_alike(one.claim, other.claim)
     return is_alike and not is_named and ours.sections[:-1] == theirs.sections[:-1]
 
 

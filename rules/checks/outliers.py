@@ -61,6 +61,7 @@ def _odd_prefix(entry: Entry, index: Index) -> Discrepancy | None:
         cited=[entry],
         further=[each.figure(figure_label(each, index.vocabulary)) for each in peers[:FEWEST_PEERS]],
         against=[entry],
+        suspects=[entry],
         gap=Fraction(999, 1000),
         cause="×1,000: the wrong unit prefix",
     )

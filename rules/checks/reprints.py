@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 
-from ...facts.claim import Claim, Figure, Seen
+from ...facts.claim import POSSIBLE, Claim, Figure, Seen
 from ..index.bases import Comparer
 from ..index.filing import Filing, Sheet
 from ..index.groups import Group
@@ -17,9 +17,6 @@ from .discrepancy import Discrepancy, gap_between
 from .pairing import have_other_ends
 
 RULE = "changed-in-place"
-
-POSSIBLE = 0.7
-"""From this confidence on, one strong sign makes a reading sure."""
 
 MOST_CHANGES = 5
 """In one finding."""

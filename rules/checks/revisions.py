@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
+from ...facts.claim import POSSIBLE
 from ..index.claims import Index
 from ..index.entries import MOST_VALUES, Entry
 from ..index.filing import Sheet
@@ -14,7 +15,7 @@ from ..wording import listed, metric_text
 from .diagnosis import likely_causes
 from .discrepancy import Discrepancy, Earlier, figures_of, gap_between
 from .pairing import Paired, Topic, by_topic, pair_claims, renamed_products, same_value
-from .reprints import POSSIBLE, unread_changes
+from .reprints import unread_changes
 
 FLIPS = 3
 """From this many changes between the same two values on, a page is flipping between two versions."""

@@ -17,7 +17,7 @@ CHANGES = ("changed", "later-document", "quoted-old")
 
 def with_causes(checked: Checked, index: Index) -> list[Discrepancy]:
     """Each discrepancy once. One that another accounts for `follows` it."""
-    found = distinct(_without_echoes(checked.discrepancies))
+    found = distinct(_without_excuses(_without_echoes(checked.discrepancies)))
     known = _Known(found, checked, index)
     return _with_common_slips([known.traced(each) if each.is_serious else each for each in found])
 
@@ -36,6 +36,16 @@ def _without_echoes(found: Sequence[Discrepancy]) -> list[Discrepancy]:
             echoed.add(echo)
         kept.append(each)
     return [each for each in kept if each not in echoed]
+
+
+def _without_excuses(found: Sequence[Discrepancy]) -> list[Discrepancy]:
+    """A note that excuses a sum goes, where the document's own words show that the sum is meant."""
+
+    def places(each: Discrepancy) -> frozenset[object]:
+        return frozenset(figure.evidence.position for figure in each.figures)
+
+    failed = {places(each) for each in found if each.kind == "rule" and each.is_alarm}
+    return [each for each in found if each.kind != "rule" or each.is_serious or places(each) not in failed]
 
 
 def _is_echo(quoted: Discrepancy, other: Discrepancy) -> bool:

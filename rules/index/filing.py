@@ -86,8 +86,13 @@ class Sheet:
             found[claim.evidence.block, claim.row_label, claim.metric].append(claim)
         return dict(found)
 
+    def are_alike(self, one: Claim, other: Claim) -> bool:
+        """Their tables have three in four of their labels in common."""
+        ours, theirs = (self._labels.get(claim.evidence.block, set()) for claim in (one, other))
+        return 4 * len(ours & theirs) >= 3 * len(ours | theirs) > 3
+
     @cached_property
-    def labels(self) -> dict[int | None, set[str]]:
+    def _labels(self) -> dict[int | None, set[str]]:
         """Those of each table."""
         found: dict[int | None, set[str]] = defaultdict(set)
         for block, label, _ in self.by_label:
@@ -96,7 +101,7 @@ class Sheet:
 
     @cached_property
     def by_wording(self) -> dict[object, Seen]:
-        """Each figure that the words and labels around it tell from all the others, under those."""
+        """Each figure under the words and labels around it, and among like ones by its owner and place."""
         seen: list[Seen] = [*self.unplaced, *self.claims]
         figures = {each.evidence.position: each for each in seen}
         passages: dict[object, list[Seen]] = defaultdict(list)
@@ -109,7 +114,11 @@ class Sheet:
             words = tuple(own[0].evidence.quote[a:b] for a, b in zip(ends[::2], ends[1::2], strict=True))
             for number, each in enumerate(own):
                 found[words, number, each.dimension, each.labels.heading].append(each)
-        return {key: same[0] for key, same in found.items() if len(same) == 1}
+        told: dict[object, list[Seen]] = defaultdict(list)
+        for key, same in found.items():
+            for each in sorted(same, key=_reading_order):
+                told[key, len(same) > 1 and _likely_owner(each)].append(each)
+        return {(key, len(same), n): each for key, same in told.items() for n, each in enumerate(same)}
 
     def times_printed(self, figure: Seen) -> int:
         """How often this value stands in the document, whatever it was read as."""
@@ -185,3 +194,14 @@ class Filing:
             for claim in claims.values():
                 found[claim.subject_id].append(document)
         return dict(found)
+
+
+def _likely_owner(figure: Seen) -> str:
+    if isinstance(figure, Claim):
+        return figure.subject
+    return figure.guesses[0].get("subject", "") if figure.guesses else ""
+
+
+def _reading_order(figure: Seen) -> tuple[int, tuple[int, int], tuple[int, int]]:
+    at = figure.evidence
+    return at.block or 0, at.cell or (0, 0), at.span or (0, 0)

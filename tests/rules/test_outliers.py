@@ -14,7 +14,7 @@ USUAL = (("2.0 TB/s", "80 GB"), ("3.2 TB/s", "96 GB"))
 
 
 def test_a_figure_a_thousandth_of_its_neighbours_has_the_wrong_prefix():
-    (alarm,) = alarms(run(products(*USUAL, ("4.8 GB/s", "141 GB"))))
+    (alarm,) = alarms(run(products(*USUAL, ("4.8 GB/s", "40 GB"))))
     assert alarm.rule == "odd-prefix" and cited(alarm)[0] == "4.8 GB/s"
 
 
@@ -27,3 +27,16 @@ def test_a_product_that_is_small_in_every_row_or_merely_slower_is_not_odd(last):
 def test_memory_is_set_against_the_size_in_the_products_name(stated, rules):
     page = table("GPU | Memory | TDP", "Kite K9 40GB | 40 GB | 250 W", f"Kite K9 80GB | {stated} | 300 W")
     assert [finding.rule for finding in alarms(analysed(page))] == rules
+
+
+@pytest.mark.parametrize(
+    ("rows", "figure"),
+    [
+        ("K9 | compute format=fp8 | 1,979 TFLOPS\nK9 | compute format=bf16 | 989 PFLOPS", "989 PFLOPS"),
+        ("K9 | memory_capacity | 80 GB\nK9 | memory_bandwidth | 3.35 GB/s", "3.35 GB/s"),
+        ("K9 | count of=compute_unit | 84\nK9 | count of=shader_core | 5276", "5,276"),
+    ],
+)
+def test_a_figure_that_cannot_go_with_the_others_of_its_table(rows, figure):
+    (alarm,) = alarms(run(rows.replace(",", "")))
+    assert figure in cited(alarm)

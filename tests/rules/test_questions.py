@@ -250,3 +250,16 @@ def test_a_likely_reading_is_sure_once_another_publisher_says_the_same_in_other_
     theirs = "K9 | power | 700 W | label=Board power"
     assert all(each.is_sure for each in run(ours, sheet(theirs, publisher="Blog")).claims)
     assert not all(each.is_sure for each in run(ours, theirs).claims)
+
+
+def test_two_sentences_of_one_document_raise_an_alarm_only_if_both_are_read_firmly():
+    firm = sheet("K9 | power | 700 W | prose\nK9 | power | 750 W | prose")
+    assert alarms(run(firm))
+    claims = (firm.claims[0], firm.claims[1].model_copy(update={"confidence": 0.92}))
+    assert [each.question for each in run(firm.model_copy(update={"claims": claims})).findings] == [True]
+
+
+def test_two_like_tables_that_differ_in_several_figures_may_be_two_variants():
+    assert alarms(run(f"{column(700, 80, 900)}\n\n{column(500, 80, 900)}"))
+    analysis = run(f"{column(700, 80, 900)}\n\n{column(500, 64, 900)}")
+    assert questions(analysis) and not alarms(analysis)

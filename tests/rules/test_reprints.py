@@ -1,5 +1,5 @@
 from claim_sheets import alarms, cited, run, versions
-from statements import analysed
+from statements import analysed, table
 
 PAGE = """# Notes
 
@@ -34,3 +34,11 @@ def test_a_last_digit_is_a_change_where_the_products_other_figures_moved_too():
     text = "K9 | power | {} W\nK9 | memory_capacity | {} GB"
     assert not alarms(run(versions(text.format(160, 48), text.format(164, 48))))
     assert len(alarms(run(versions(text.format(160, 48), text.format(164, 96))))) == 2
+
+
+def test_figures_under_the_same_words_are_paired_by_their_order():
+    page = (
+        "# Notes\n\n" + "| Feature | Value |\n|---|---|\n| Memory | {} GB |\n| TDP | 700 W |\n\nNext:\n\n" * 2
+    )
+    (alarm,) = alarms(analysed(page.format(96, 48), page.format(96, 64)))
+    assert cited(alarm) == ["48 GB", "64 GB"]

@@ -80,6 +80,10 @@ class Binder:
 
     def _is_inherited(self, entry: Entry) -> bool:
         """Members differ in how many units they have, but not in what the same page says a unit holds."""
+        if entry.product in self.index.products.parents(self.target.product) and _is_of_dies(entry):
+            return (
+                entry.document is self.target.document and self.index.products.kind(entry.product) == "chip"
+            )
         of_family = self.index.products.kind(entry.product) == "family"
         per_unit = entry.qualifiers.get("per") == "compute_unit"
         return of_family and per_unit and entry.document is self.target.document
@@ -172,6 +176,10 @@ class Binder:
                 e.order,
             ),
         )
+
+
+def _is_of_dies(entry: Entry) -> bool:
+    return "compute_die" in (entry.qualifiers.get("per"), entry.qualifiers.get("of"))
 
 
 def _refines(finer: Entry, rounder: Entry) -> bool:

@@ -236,6 +236,8 @@ def _doubt(binder: Binder, trial: Trial) -> str | None:
             return f"it is nearer the {unit.label} than their sum, so it is probably for one of them"
     if target.metric == "count" and len(trial.entries) > 2 and trial.entries[1].key == target.key:
         return "both count the same parts"
+    if target.metric == "scale_out_bandwidth" and not parts and _is_several_times(trial):
+        return "each accelerator may have several adapters of that rate"
     if target.row is None and binder.index.products.kind(target.product) == "family":
         return "a sentence about a family may speak of any member or system"
     if doubt := _unlike_parts(binder, trial):
@@ -263,6 +265,12 @@ def _unlike_parts(binder: Binder, trial: Trial) -> str | None:
             if nodes.denominator == 1 and 1 < nodes < entry.magnitude:
                 return f"it fits {nodes} of the {entry.text} nodes, and the others may be of another kind"
     return None
+
+
+def _is_several_times(trial: Trial) -> bool:
+    """Eight times is left out, since bits taken for bytes give that."""
+    is_apart = not trial.entries[-1].shares_block(trial.target)
+    return is_apart and any(trial.target.interval.overlaps(trial.computed.scaled(n)) for n in (2, 3, 4, 6))
 
 
 def _is_rounded(count: Entry, exact: Fraction) -> bool:

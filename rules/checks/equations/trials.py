@@ -54,7 +54,21 @@ class Trial:
     @property
     def is_serious(self) -> bool:
         """A law or a bound fails, and nothing excuses it."""
-        return not self.holds and not self.doubt and self.formula.rule.kind != "habit"
+        return (
+            not self.holds and not self.doubt and (self.formula.rule.kind != "habit" or self._is_a_prefix_off)
+        )
+
+    @property
+    def _is_a_prefix_off(self) -> bool:
+        """No product breaks a habit by exactly a thousand, within one table."""
+        if (
+            self.formula.relation != "="
+            or len(self.bound) != 2
+            or not self.target.shares_table(self.entries[1])
+        ):
+            return False
+        stated, computed = self.target.interval, self.computed
+        return stated.overlaps(computed.scaled(1000)) or stated.scaled(1000).overlaps(computed)
 
     @property
     def computed(self) -> Interval:

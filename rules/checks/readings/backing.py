@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from ....facts.claim import LIKELY, SURE
+from ....facts.claim import LIKELY, POSSIBLE, SURE
 from ...index.claims import Index
 from ...index.entries import MOST_VALUES, Entry
 from .. import Checked
@@ -10,8 +10,19 @@ from ..diagnosis import is_off_by, sibling_claims
 from ..discrepancy import Discrepancy
 from ..equations import Trial, Witnesses
 from ..pairing import wording
-from ..reprints import POSSIBLE
-from .gaps import NEAR, VERY_NEAR, WIDE, Reasons, changes, failures, gap_of, rival_values
+from .gaps import (
+    HALF,
+    NEAR,
+    QUARTER,
+    VERY_NEAR,
+    WIDE,
+    Reasons,
+    changes,
+    failures,
+    gap_of,
+    is_between_sentences,
+    rival_values,
+)
 
 MOST_LOOKED_AT = MOST_VALUES**2
 
@@ -79,16 +90,19 @@ class _Look:
             yield from ((entry, reason) for entry in found.cited if _is_open(entry, POSSIBLE))
 
     def for_pair(self, found: Discrepancy) -> Reasons:
-        is_close = found.gap <= NEAR or is_off_by(found.cited[0], found.cited[1].interval, 1000)
+        is_slip = is_off_by(found.cited[0], found.cited[1].interval, 1000)
+        if is_between_sentences(found) and not is_slip:
+            return
         least = POSSIBLE if found.gap <= VERY_NEAR else LIKELY
         for cited, rival in (found.cited, found.cited[::-1]):
             side = next(each for each in found.sides if cited in each)
             entry = cited if cited.claim.confidence >= least else max(side, key=lambda e: e.claim.confidence)
             if not entry.is_sure and (reason := self.proof(entry)):
                 yield entry, reason
-            if not _is_open(entry, least) or self._fits_sibling(entry):
+            if not _is_open(entry, least) or self._fits_sibling(entry) or self._is_an_option(entry):
                 continue
-            if is_close:
+            is_proven = rival.is_sure and self.witnesses.holding(rival, laws_only=True)
+            if is_slip or found.gap <= (QUARTER if is_proven else NEAR):
                 yield entry, f"it is too like the {rival.text} in {rival.place} to be another figure"
             elif found.gap < WIDE and (reason := self._confirmation(entry)):
                 yield entry, reason
@@ -108,13 +122,14 @@ class _Look:
             reason = f"{trial.result_text} has the very digits of {target.text}"
             yield from ((entry, reason) for entry in trial.entries if _is_open(entry, CONCEIVABLE))
         is_one_column = all(e.product == target.product and e.shares_table(target) for e in trial.entries)
-        for entry in (each for each in trial.entries if _is_open(each, least)):
+        is_one_sentence = all(e.product == target.product and e.shares_quote(target) for e in trial.entries)
+        for entry in (e for e in trial.entries if _is_open(e, least) and not self._is_an_option(e)):
             if entry.claim.confidence >= LIKELY and (reason := self._confirmation(entry)):
                 yield entry, reason
             elif (gap <= NEAR or is_bits_for_bytes) and not self._fits_sibling(entry):
                 yield entry, f"{trial.result_text} is too like {target.text} to be chance"
-            elif is_one_column and gap < WIDE:
-                yield entry, "one table gives all the figures of the sum for one product"
+            elif (is_one_column and gap < WIDE) or (is_one_sentence and gap < HALF):
+                yield entry, "one table or sentence gives all the figures of the sum for one product"
 
     def _confirmation(self, entry: Entry) -> str | None:
         """A law that holds on it or on its like in the same table, or another place that says the same."""
@@ -134,6 +149,11 @@ class _Look:
         stated = self.index.evidence.get((entry.product, entry.metric), [])[:MOST_LOOKED_AT]
         same = (each for each in stated if each.reading == entry.reading and not each.shares_block(entry))
         return [each for each in same if each.claim.confidence >= least]
+
+    def _is_an_option(self, entry: Entry) -> bool:
+        """Its sentence or cell gives another value for the same figure."""
+        stated = self.index.evidence.get((entry.product, entry.metric), [])[:MOST_LOOKED_AT]
+        return any(e.key == entry.key and e.shares_quote(entry) and not e.agrees(entry) for e in stated)
 
     def _fits_sibling(self, entry: Entry) -> bool:
         """A related product has this very figure, so it may have been given to the wrong one."""

@@ -1,5 +1,6 @@
 """Sure readings that a clash shows to be likelier a misreading than an error."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from ....facts.quantity import Interval
@@ -11,20 +12,30 @@ from ..diagnosis import is_off_by, part_counts
 from ..discrepancy import Discrepancy
 from ..equations import Trial, Witnesses
 from ..pairing import wording
-from .gaps import HALF, NEAR, WIDE, Reasons, changes, failures, gap_of, rival_values
+from .gaps import (
+    HALF,
+    NEAR,
+    WIDE,
+    Reasons,
+    changes,
+    failures,
+    gap_of,
+    is_between_sentences,
+    is_prose,
+    rival_values,
+)
 
 FIRM = 0.95
 """A reading this sure stands against a wide gap."""
 
 UNIT_SLIPS = (10, 100, 1000, 1000**2)
-LONGEST_CELL = 200
-"""Characters. A longer cell holds sentences."""
 
 
 def doubted(checked: Checked, index: Index) -> Reasons:
     look = _Look(checked.witnesses, index)
     for found in rival_values(checked):
         yield from look.against_pair(found) if found.is_sure else ()
+    yield from _against_twin_places(rival_values(checked))
     for trial in failures(checked):
         yield from look.against_inputs(trial) if trial.is_sure else ()
     for found in changes(checked):
@@ -38,8 +49,18 @@ def _is_slip(entry: Entry, expected: Interval, others: Sequence[Entry]) -> bool:
     return entry.metric != "count" and any(is_off_by(entry, expected, factor) for factor in factors)
 
 
-def _is_prose(entry: Entry) -> bool:
-    return entry.row is None or len(entry.claim.evidence.quote) > LONGEST_CELL
+def _against_twin_places(rivals: Sequence[Discrepancy]) -> Reasons:
+    """Two sentences, or two like tables, that differ in several figures describe two variants."""
+    places: dict[object, list[Discrepancy]] = defaultdict(list)
+    for found in rivals:
+        one, other = found.cited
+        is_alike = one.sheet.are_alike(one.claim, other.claim) and one.shares_label(other)
+        if one.document is other.document and (is_alike or is_between_sentences(found)):
+            blocks = frozenset(entry.claim.evidence.block for entry in found.cited)
+            places[one.product, one.document.id, blocks].append(found)
+    for same in (each for each in places.values() if len({found.cited[0].printed_at for found in each}) > 1):
+        reason = "its other figures differ there too, so the two places may describe two variants"
+        yield from ((entry, reason) for found in same for entry in found.sides[1] if entry.is_sure)
 
 
 def _against_change(found: Discrepancy) -> Reasons:
@@ -59,6 +80,15 @@ def _against_change(found: Discrepancy) -> Reasons:
         yield odd, f"{old.text} and {new.text} are far apart, under other words, so they may be two things"
 
 
+def _unfirm(odd: Entry, other: Entry) -> str | None:
+    """Sentences give options, shares and older models in the very words of a specification."""
+    if odd.shares_block(other):
+        return f"its paragraph also gives {other.text}, so they may be two options"
+    if min(odd.claim.confidence, other.claim.confidence) < FIRM:
+        return f"another sentence gives {other.text}, and no table or sum shows that both mean the same"
+    return None
+
+
 class _Look:
     def __init__(self, witnesses: Witnesses, index: Index) -> None:
         self.witnesses, self.index = witnesses, index
@@ -68,13 +98,19 @@ class _Look:
         sides = [[entry for entry in side if entry.is_sure] for side in found.sides]
         if not all(sides) or _is_slip(sides[0][0], sides[1][0].interval, sides[1][:1]):
             return
-        for side in (each for each in sides if all(map(_is_prose, each)) and found.gap > NEAR):
+        for side in (each for each in sides if all(map(is_prose, each)) and found.gap > NEAR):
             if twin := self._twin(side[0]):
                 yield from ((entry, f"its document gives this figure as the {twin.label}") for entry in side)
                 return
         odd, other = sorted(sides, key=self._support)
+        if (
+            is_between_sentences(found)
+            and not self._support(other)[0]
+            and (reason := _unfirm(odd[0], other[0]))
+        ):
+            yield from ((entry, reason) for entry in odd)
         # A count of units is as often that of one die of two, or of a pair.
-        is_wide = found.gap >= (HALF if odd[0].metric == "count" and _is_prose(odd[0]) else WIDE)
+        is_wide = found.gap >= (HALF if odd[0].metric == "count" and is_prose(odd[0]) else WIDE)
         if is_wide and not any(self._support(odd)[:2]) and (reason := self._why_odd(odd[0], other)):
             yield from ((entry, reason) for entry in odd)
 
@@ -103,7 +139,7 @@ class _Look:
                 return (
                     f"it differs from {other.text} by the {count.label}, so it may be a part's or a whole's"
                 )
-        is_sentence, in_one = _is_prose(odd), any(odd.document is each.document for each in others)
+        is_sentence, in_one = is_prose(odd), any(odd.document is each.document for each in others)
         if in_one and (twin := self._twin(odd)):
             return f"its document gives this figure as the {twin.label}"
         is_outweighed = is_sentence and (any(self._support(others)[:2]) or odd.claim.confidence < FIRM)
@@ -133,7 +169,7 @@ class _Look:
         loose = [
             entry
             for entry in (trial.entries if gap >= WIDE else measures)
-            if _is_prose(entry) and not self.witnesses.holding(entry, laws_only=True)
+            if is_prose(entry) and not self.witnesses.holding(entry, laws_only=True)
         ]
         frail = [each for each in loose if each.claim.confidence < FIRM or target.metric == "count"]
         if frail:

@@ -8,14 +8,27 @@ from .. import Checked
 from ..discrepancy import Discrepancy, gap_between
 from ..equations import Trial
 
-VERY_NEAR, NEAR, HALF, WIDE = Fraction(5, 100), Fraction(15, 100), Fraction(1, 2), Fraction(6, 10)
+VERY_NEAR, NEAR, QUARTER, HALF, WIDE = (Fraction(share, 100) for share in (5, 15, 25, 50, 60))
 """Gaps as a share of the larger figure: a wide one is a factor of 2.5 or more."""
+
+LONGEST_CELL = 200
+"""Characters. A longer cell holds sentences."""
 
 Reasons = Iterator[tuple[Entry, str]]
 
 
 def gap_of(trial: Trial) -> Fraction:
     return gap_between(trial.target.magnitude, trial.computed_value)
+
+
+def is_prose(entry: Entry) -> bool:
+    return entry.row is None or len(entry.claim.evidence.quote) > LONGEST_CELL
+
+
+def is_between_sentences(found: Discrepancy) -> bool:
+    """One document gives both values, and no table gives either."""
+    entries = [entry for side in found.sides for entry in side]
+    return found.cited[0].document is found.cited[1].document and all(map(is_prose, entries))
 
 
 def rival_values(checked: Checked) -> list[Discrepancy]:
