@@ -37,8 +37,6 @@ def test_a_last_digit_is_a_change_where_the_products_other_figures_moved_too():
 
 
 def test_figures_under_the_same_words_are_paired_by_their_order():
-    page = (
-        "# Notes\n\n" + "| Feature | Value |\n|---|---|\n| Memory | {} GB |\n| TDP | 700 W |\n\nNext:\n\n" * 2
-    )
+    page = "# Notes\n\n" + 2 * (table("Feature | Value", "Memory | {} GB", "TDP | 700 W") + "Next:\n\n")
     (alarm,) = alarms(analysed(page.format(96, 48), page.format(96, 64)))
     assert cited(alarm) == ["48 GB", "64 GB"]

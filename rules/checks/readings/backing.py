@@ -119,8 +119,8 @@ class _Look:
         is_bits_for_bytes = has_both_units and is_off_by(target, trial.computed, 8)
         least = POSSIBLE if gap <= VERY_NEAR or is_bits_for_bytes else LIKELY
         if len(trial.entries) > 2 and target.metric != "count" and is_off_by(target, trial.computed, 1000):
-            reason = f"{trial.result_text} has the very digits of {target.text}"
-            yield from ((entry, reason) for entry in trial.entries if _is_open(entry, CONCEIVABLE))
+            digits = f"{trial.result_text} has the very digits of {target.text}"
+            yield from ((entry, digits) for entry in trial.entries if _is_open(entry, CONCEIVABLE))
         is_one_column = all(e.product == target.product and e.shares_table(target) for e in trial.entries)
         is_one_sentence = all(e.product == target.product and e.shares_quote(target) for e in trial.entries)
         for entry in (e for e in trial.entries if _is_open(e, least) and not self._is_an_option(e)):
