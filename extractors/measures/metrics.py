@@ -25,6 +25,8 @@ FASTEST_PIN = 50
 _CROWDED = ("B", "B/s", "bit", "number")
 """Many things come in these dimensions, so the unit alone says little."""
 _UNKNOWN = {"an unknown word in its label", "unknown words in its label"}
+_PROPER = re.compile(r"(?<=[a-z] )[A-Z][a-z]{3}")
+"""Beside a rate, such a word may be a link's name that the vocabulary lacks."""
 _LINKS = ("scale_up_bandwidth", "scale_out_bandwidth", "host_bandwidth", "lane_rate")
 
 
@@ -125,7 +127,8 @@ def _by_default(context: Context, default: str | None, dimension: str) -> Found 
     if {"beside a memory size", "its line follows a memory size"} & context.signs:
         return Found(default, "named by its neighbour")
     is_bandwidth = context.has("bandwidth_word", *OWN, "lead", "beside")
-    is_clear = "its passage names no link" in context.signs
+    is_named = any(_PROPER.search(layer.text) for layer in context.near(*OWN))
+    is_clear = "its passage names no link" in context.signs and not is_named
     if is_bandwidth:
         return Found(default, "called a bandwidth, with no link near" if is_clear else "called a bandwidth")
     return Found(default, "a rate with no link near") if is_clear and not is_cell else _NO_WORD

@@ -12,7 +12,7 @@ AGREED = 0.99
 ALONE = 0.95
 DISPUTED = 0.7
 
-SUREST = 0.97
+SUREST = 0.95
 """A model is measured against the built-in claims from this confidence on."""
 FEWEST_COMPARED = 8
 LEAST_AGREEMENT = 0.5

@@ -14,7 +14,8 @@ CLEAR = 0.6
 CLEAR_LEAD = 0.6
 """The same for how far it is ahead of the next product, as a part of its own share."""
 UNSURE = 0.8
-"""The most that a figure gets whose very digits are in doubt."""
+"""The most that a figure gets whose very digits are in doubt, or whose metric is only the usual one."""
+_PRESUMED = ("called a bandwidth", "called a bandwidth, with no link near", "a rate with no link near")
 
 
 def margin(choice: Choice) -> float:
@@ -28,6 +29,8 @@ def confidence_of(choice: Choice, weights: Weights) -> tuple[float, str]:
     confidence = round(logistic(total(choice.signs, weights.claim) + lean) * max(0.0, unrivalled), 2)
     figure = choice.meaning.context.figure
     doubt = "read from a picture" if figure.passage.content.scanned else figure.number.unsure
+    if choice.meaning.sign in _PRESUMED and confidence >= SURE:
+        doubt = doubt or weights.reasons[choice.meaning.sign]
     if doubt and confidence >= LEAST:
         return min(confidence, UNSURE), doubt
     named = sorted(
