@@ -186,7 +186,7 @@ def _entries(vocabulary: Vocabulary) -> Iterable[tuple[Meaning, Iterable[str]]]:
     for name, words in vocabulary.parts.items():
         yield Meaning("part", name), words
     for name, words in vocabulary.cues.items():
-        if name not in ("ordinary", "chip_line") and name not in TOPICS:
+        if name not in ("ordinary", "chip_line", "architecture_line") and name not in TOPICS:
             yield Meaning("cue", name), words
     for name, vendor in vocabulary.vendors.items():
         yield Meaning("vendor", name), (name, *vendor.aliases)

@@ -1,7 +1,9 @@
 """The built-in reader: from a survey to an answer for each figure."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..facts.claim import SURE, Subject
@@ -10,7 +12,7 @@ from .measures.meanings import meaning_of
 from .measures.metrics import Refused
 from .measures.siblings import with_opposites
 from .products.grouping import Product, Products
-from .products.mentions import Mention
+from .products.mentions import Mention, is_known_chip
 from .products.names import full_names, spellings_of
 from .products.subjects import Subjects, inner_chip
 from .readings import Answer, Reading
@@ -27,6 +29,9 @@ Hints = list[tuple[Mention, str]]
 """Signs of a product's kind that its mention's own words do not show."""
 
 _NO_SUBJECT = {"host": "belongs to a host processor", "other": "no product is named"}
+_HOLDS = re.compile(
+    r" (?:\w+ ){0,3}(?:uses?|features?|(?:powered|accelerated) by|equipped with|(?:based|built) on) (?:[\w-]+ ){0,3}"
+)
 
 
 class Chosen(NamedTuple):
@@ -140,6 +145,8 @@ def _chips(holdings: Sequence[Choice], found: Survey, products: Products) -> dic
         for names, chips in zip(table.names, table.chips, strict=False):
             for name in names:
                 held[products.of(name)].update(map(products.named, chips))
+    for system, chip in _said_to_hold(found, products):
+        held[system] = held[system] or {chip}
     only = {system: chips.pop() for system, chips in held.items() if len(chips) == 1}
     return {
         system: chip
@@ -147,6 +154,19 @@ def _chips(holdings: Sequence[Choice], found: Survey, products: Products) -> dic
         if chip != system
         and (chip.kind == "chip" or (chip.kind == "family" and not inner_chip(system, products)))
     }
+
+
+def _said_to_hold(found: Survey, products: Products) -> Iterator[tuple[Product, Product]]:
+    """ "Roost instances use Kite GPUs"."""
+    for named in found.texts.at.values():
+        for one, other in pairwise(named.mentions):
+            is_chip = other.noun == "chip_noun" or is_known_chip(other, products.lexicon)
+            if (
+                is_chip
+                and _HOLDS.fullmatch(named.text, one.noun_end, other.lead)
+                and products.of(one).kind == "system"
+            ):
+                yield products.of(one), products.named(other)
 
 
 def _choices(

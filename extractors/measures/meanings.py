@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from ..context import NEAR, Context, Count, Scope
 from ..products.grouping import Product, Products
+from ..products.mentions import is_known_chip
 from .hosts import is_hosts
 from .metrics import Refused, metric_of
 from .qualifiers import qualifiers_of
@@ -126,7 +127,10 @@ def _counted(context: Context, count: Count, products: Products) -> str | None:
         # Many an accelerator is called a processor.
         if count.part == "cpu" and _is_chip(named) and not re.search("(?i)cpu|host|socket|-core", count.noun):
             return "accelerator"
-    is_few = int(context.figure.number.value) < FEWEST_SHADERS
+    is_few = int(context.figure.number.value) < FEWEST_SHADERS and not any(
+        lead.sign == "right before it" and is_known_chip(lead.mention, products.lexicon)
+        for lead in context.leads
+    )
     if count.part == "core" and (
         "beside a processor" in context.signs or (is_few and _HOSTS_CORES & context.signs)
     ):

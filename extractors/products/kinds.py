@@ -23,6 +23,7 @@ VOTES: dict[str, tuple[Kind, int]] = {
     "holds many accelerators": ("system", 7),
     "system's name": ("system", 20),
     "architecture_noun": ("family", 1),
+    "architecture's name": ("family", 20),
     "host": ("host", 3),
     "processor column": ("host", 2),
     "rated for inference": ("host", -10),
@@ -46,6 +47,8 @@ def signs_of_kind(mention: Mention, lexicon: Lexicon) -> Iterator[str]:
         yield mention.noun
     if is_known_chip(mention, lexicon):
         yield "is chip_noun"
+    if re.split("[^a-z]", mention.name.lower())[0] in lexicon.vocabulary.cues["architecture_line"]:
+        yield "architecture's name"
     if mention.predicate:
         yield f"is {mention.predicate}"
     if mention.counted and mention.noun in ("", "chip_noun"):

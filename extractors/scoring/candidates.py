@@ -87,6 +87,18 @@ class Candidates:
                 "the only name": is_alone,
                 "a family beside a chip": self.has_chip and product.kind == "family" and KEY not in own,
                 "named after a chip, where no system is named": route == AFTER_A_CHIP and not has_system,
+                "named as an architecture, beside a chip": self.has_chip
+                and KEY not in own
+                and all(
+                    lead.mention.noun == "architecture_noun"
+                    for lead, way in self.leads
+                    if way.product == product
+                ),
+                "one of several, for a rate": "before, counted" in own and self.ways.may_be_sum and not route,
+                "a machine, for the whole": self.ways.is_wholes
+                and "machine" in product.nouns
+                and product.kind == "system"
+                and KEY not in own,
                 "another name owns it": bool(owners) and product not in owners and KEY not in own,
             }
             own.update(self._fit(product), (sign for sign, holds in flags.items() if holds))
@@ -131,6 +143,8 @@ class Candidates:
         makers = {maker for layer in layers for maker in layer.values("vendor")}
         if makers and product.vendor:
             yield "its sentence names its maker" if product.vendor in makers else "another maker's"
+        elif product.vendor and (makers := set(self.context.own("heading").values("vendor"))):
+            yield from ["under another maker's heading"] * (product.vendor not in makers)
 
     def _fit(self, product: Product) -> Iterator[str]:
         """Whether it is a product at all, and one of a kind that has such a figure."""

@@ -108,12 +108,7 @@ def _is_one_of_its_own(meaning: Meaning, best: Candidate) -> bool:
 
 def reconsidered(choices: Sequence[Choice], weights: Mapping[str, float]) -> list[Choice]:
     """A document repeats its figures, and stays with one product from figure to figure."""
-    stated: dict[object, set[object]] = defaultdict(set)
-    for choice in choices:
-        if choice.share > SETTLED and not choice.meaning.context.count:
-            stated[choice.products[0], choice.meaning.metric, choice.value].add(
-                choice.meaning.context.figure.passage
-            )
+    stated = _Settled(choices)
     result: list[Choice] = []
     last = None
     for choice in choices:
@@ -129,16 +124,40 @@ def reconsidered(choices: Sequence[Choice], weights: Mapping[str, float]) -> lis
     return result
 
 
-def _with_echoes(
-    candidate: Candidate, choice: Choice, before: Product | None, stated: Mapping[object, set[object]]
-) -> Candidate:
-    places = stated.get((candidate.product, choice.meaning.metric, choice.value), set())
+class _Settled:
+    """Where the document gives a product a figure beyond doubt."""
+
+    def __init__(self, choices: Sequence[Choice]) -> None:
+        self.places: dict[object, set[object]] = defaultdict(set)
+        self.values: dict[object, set[str]] = defaultdict(set)
+        for choice in (each for each in choices if each.share > SETTLED):
+            meaning, product = choice.meaning, choice.products[0]
+            self.places[product].add(meaning.context.figure.passage)
+            self.values[product, _slot(meaning)].add(choice.value)
+            if not meaning.context.count:
+                self.places[product, meaning.metric, choice.value].add(meaning.context.figure.passage)
+
+    def is_elsewhere(self, key: object, choice: Choice) -> bool:
+        places = self.places.get(key, set())
+        return len(places) > (choice.meaning.context.figure.passage in places)
+
+
+def _slot(meaning: Meaning) -> object:
+    return meaning.metric, frozenset(meaning.qualifiers[0].items())
+
+
+def _with_echoes(candidate: Candidate, choice: Choice, before: Product | None, stated: _Settled) -> Candidate:
+    product, meaning = candidate.product, choice.meaning
     # An echo must not explain away a sentence that gives one product's figure to another.
     is_outranked = any("before, acting" in each.signs for each in choice.candidates if each is not candidate)
-    elsewhere = places - {choice.meaning.context.figure.passage}
+    values = stated.values.get((product, _slot(meaning)), {choice.value})
     flags = {
-        "has this figure elsewhere": bool(elsewhere) and not is_outranked,
-        "has the figure before": candidate.product == before,
+        "has this figure elsewhere": stated.is_elsewhere((product, meaning.metric, choice.value), choice)
+        and not is_outranked,
+        "has the figure before": product == before,
+        "has no figure elsewhere": not stated.is_elsewhere(product, choice),
+        # The likeliest product keeps its chance: a second value may be the vendor's error.
+        "a rival that has another value for it": choice.value not in values and product != choice.products[0],
     }
     return candidate._replace(signs=candidate.signs | {sign for sign, holds in flags.items() if holds})
 

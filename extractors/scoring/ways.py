@@ -58,6 +58,20 @@ class Ways:
         return self.kind == OF_A_SYSTEM or self.size == "too large for a chip" or self.level == "noun"
 
     @property
+    def is_wholes(self) -> bool:
+        """It is a total beside each node's figure, or counts more accelerators than a node holds."""
+        count, number = self.context.count, self.context.figure.number
+        is_many = count is not None and count.part == "accelerator" and float(number.value) > MOST_IN_A_NODE
+        return self.scope is not None and (
+            self.scope.what == WHOLE or (is_many and self.scope.source == "around")
+        )
+
+    @property
+    def may_be_sum(self) -> bool:
+        """In "64 Kite GPUs delivering 32 PFLOPS" no word says that the rate is each one's."""
+        return self.kind == "compute" and self.level != "accelerator"
+
+    @property
     def _is_a_nodes(self) -> bool:
         """Under words that speak of nodes, a few parts are one node's."""
         count = self.context.count

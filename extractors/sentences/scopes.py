@@ -19,7 +19,7 @@ _SUBJECT = re.compile(
     rf"[ -](?=[\w{BLANK}])"
 )
 _NOUN_WORD = re.compile(rf"[\s-]?(?:[^\W_]+|{BLANK}+)")
-_COUNTING = re.compile(r"(?i)\b(?:[0-9]+|two|four|six|eight|dual|quad|multi)-\Z")
+_COUNTING = re.compile(r"(?i)\b(?:[0-9]+|two|four|six|eight|single|dual|quad|multi)-\Z")
 _DESCRIBES_NODE = re.compile(
     r"(?P<word>(?:Phase|Type|Gen|Class|Group) [A-Z0-9]{1,2}|[A-Za-z][\w-]+)[\"”']? (?:(?i:gpu|compute) )?\Z"
 )
@@ -151,6 +151,8 @@ def scope_in_sentence(
     text: str, phrase: Phrase, others: Sequence[Phrase], start: int, lexicon: Lexicon
 ) -> Scope | None:
     """`others` are the phrases before it in its sentence, and `start` is where that begins."""
+    if phrase.inside and phrase.inside.counted:
+        return Scope("accelerator", source="around")
     after = text[slice(*phrase.after)]
     counts = [(each, each.count) for each in others if each.count and each.number.start < phrase.number.start]
     if counts and _is_apiece(text, phrase, *counts[-1]):

@@ -49,7 +49,12 @@ def is_number_name(cell: Named) -> bool:
 def names_in(cell: Named, is_headed: bool, owner: Mention | None, shapes: Shapes) -> Names:
     """With `is_headed`, the cell is known to hold a name. `owner` is whose variant it may be."""
     lexicon, text = shapes.lexicon, cell.text.replace("\n", " ")
-    if len(text) > LONGEST_KEY or any(term.is_cue("commentary") for term in lexicon.terms(cell.plain)):
+    is_record = text.count(": ") > 1
+    if (
+        is_record
+        or len(text) > LONGEST_KEY
+        or any(term.is_cue("commentary") for term in lexicon.terms(cell.plain))
+    ):
         return ()
     if is_variant(text, lexicon) and owner and not cell.mentions:
         return (joined(owner, text, shapes),)
