@@ -32,6 +32,9 @@ Source = Literal["own", "subject", "column", "around"]
 WHOLE = "whole"
 """What a total is of, where its table also gives figures for each node."""
 
+MOST_IN_A_NODE = 16
+"""Accelerators."""
+
 OWN: tuple[Role, ...] = ("after", "before")
 NEAR: tuple[Role, ...] = (*OWN, "share", "label")
 

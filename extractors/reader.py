@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..facts.claim import SURE, Subject
-from .context import Context
+from .context import MOST_IN_A_NODE, Context
 from .measures.meanings import meaning_of
 from .measures.metrics import Refused
 from .measures.siblings import with_opposites
@@ -21,7 +21,6 @@ from .scoring.choices import LIKELY, Choice, choose, reconsidered, told_apart
 from .scoring.confidence import LEAST, confidence_of
 from .scoring.guesses import as_refused, by_its_key, other_readings
 from .scoring.signs import with_signs
-from .scoring.ways import MOST_IN_A_NODE
 from .scoring.weights import Weights, expected
 from .survey import Survey
 

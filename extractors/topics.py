@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..facts.document import Footnote, Heading, Paragraph, Table
+from ..facts.document import Block, Footnote, Heading, Paragraph, Table
 from .products.texts import Named, Texts, remembered
 
 LONGEST_HEAD = 60
@@ -37,6 +37,8 @@ class Setting:
     """Those of the nearest heading that has any."""
     has_host: bool = False
     """It, or a short line next to it, gives a host's processors."""
+    is_head_listed: bool = False
+    """Its `head` is only another item of its list."""
 
 
 def settings_of(texts: Texts) -> list[Setting]:
@@ -53,7 +55,7 @@ def _settings(texts: Texts) -> Iterator[Setting]:
     head, in_section, topics = None, 0, frozenset[str]()
     for index, block in enumerate(texts.document.blocks):
         named = texts.at.get((index, None))
-        is_listed = isinstance(block, Table) or (isinstance(block, Paragraph) and block.role == "item")
+        is_listed = isinstance(block, Table) or _is_item(block)
         if isinstance(block, Heading) and named:
             levels = [level for level in levels if level < block.level]
             headings = headings[len(headings) - len(levels) :]
@@ -61,8 +63,19 @@ def _settings(texts: Texts) -> Iterator[Setting]:
         depth = block.depth if isinstance(block, Paragraph) else 0
         items = [(level, item) for level, item in items if level < depth]
         parents, has_host = tuple(item for _, item in reversed(items)), _has_host(index, texts)
+        is_beside = (
+            head is not None and head not in parents and _is_item(texts.document.blocks[head.passage.block])
+        )
         yield Setting(
-            headings, lead_ins if is_listed else (), parents, head, recent, in_section, topics, has_host
+            headings,
+            lead_ins if is_listed else (),
+            parents,
+            head,
+            recent,
+            in_section,
+            topics,
+            has_host,
+            is_beside,
         )
         items += [(depth, named)] if named and is_listed else []
         if named is None or isinstance(block, Footnote):
@@ -78,6 +91,10 @@ def _settings(texts: Texts) -> Iterator[Setting]:
         head = named if _is_head(named) else head if is_listed or len(named.text) < LONGEST_HEAD else None
         if named.mentions:
             recent, in_section = (named, *recent[: RECENT_BLOCKS - 1]), in_section + 1
+
+
+def _is_item(block: Block) -> bool:
+    return isinstance(block, Paragraph) and block.role == "item"
 
 
 def _has_host(index: int, texts: Texts) -> bool:

@@ -49,7 +49,11 @@ _FAULTY_OPENINGS = (
 _MINUS = re.compile(r"(?<![\w%])(?<![\w%] )−\Z")
 _DASHED = re.compile(r"(?:\A|[(:|] ?)[-–+]\Z")
 _GOES_ON = re.compile(r".\^|[0-9](?:[.,·']?[0-9]|[¼-¾⅐-⅞])")
+_FIRST, _SECOND_IN_BRACKETS = re.compile(r"[0-9] ?\(\Z"), re.compile(r"\) ?(?=[A-Za-z]*O[Pp][Ss])")
+"""The two rates of "312 (624) TFLOPS" share their unit."""
 _LOOK_BACK = 8
+LONGEST_PER_CLOCK = 8
+"""Digits."""
 
 
 def find_numbers(text: str, lexicon: Lexicon, style: Style) -> list[Number]:
@@ -175,7 +179,12 @@ def _with_unit(text: str, number: Number, lexicon: Lexicon) -> Number:
     unit = lexicon.units.at(text, gap.end())
     if unit and not (number.spelled and (unit.doubt or unit.name == "bit")):
         return _measured_in(text, number, unit, lexicon)
-    if not number.spelled and (late := _unit_after_adjectives(text, gap.end(), lexicon)):
+    if (close := _SECOND_IN_BRACKETS.match(text, number.end)) and _FIRST.search(text[: number.start][-4:]):
+        unit = lexicon.units.at(text, close.end())
+        return _measured_in(text, number, unit, lexicon) if unit and not unit.doubt else number
+    late = None if number.spelled else _unit_after_adjectives(text, gap.end(), lexicon)
+    # "64 FP32 FLOPS" are those of one clock.
+    if late and (late[1].name != "FLOPS" or number.power or len(number.value) > LONGEST_PER_CLOCK):
         return replace(number.in_unit(late[1].name), end=late[1].end, inner=(number.end, late[0]))
     return number
 
@@ -224,7 +233,7 @@ def _unit_after_adjectives(text: str, start: int, lexicon: Lexicon) -> tuple[int
             return None
         start = word.end()
         if (unit := lexicon.units.at(text, start)) and unit.name.endswith("OPS") and len(unit.name) > 3:
-            return None if unit.name == "FLOPS" else (start, unit)
+            return start, unit
     return None
 
 

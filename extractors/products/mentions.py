@@ -15,6 +15,10 @@ _IS_A = re.compile(
     r"(?: \([^()]{1,40}\))?(?: is| are| was|,| [-–—]) (?:an?|the|our|its|[A-Z]\w+['’]s) "
     r"(?P<words>[\w ,-]{1,90})"
 )
+_HAS_NODES = re.compile(
+    r" (?:[a-z]+ly |also |now )?(?:has|contains|comprises|consists of|is (?:composed|comprised|made up) of)"
+    r" (?:a total of )?[0-9][0-9,]* (?:[\w-]+ ){0,3}?nodes\b"
+)
 _PHRASE_END = re.compile(r" (?:of|for|in|with|that|on|at|from|which|and|to|by|[a-z]{3,}ed)\b(?!-)")
 _ADVERB = re.compile(r" (?:also|now|still|only|then|each|[a-z]+ly)(?= )")
 _BASED = re.compile(r"(?i)-(?:based|powered|accelerated)")
@@ -116,6 +120,8 @@ def _maker(runs: Runs, first: int) -> tuple[int, str | None]:
     while (word := runs.beside(first, -1)) and word.shape == "maker":
         first -= 1
         vendor = min(runs.lexicon.values(word.text, "vendor", "brand"))
+    if vendor is None and (word := runs.possessor(first)) and runs.words[first].shape == "other":
+        vendor = min(runs.lexicon.values(word.text, "vendor", "brand"))
     return runs.words[first].start, vendor
 
 
@@ -150,6 +156,8 @@ def _acts(text: str, end: int, lexicon: Lexicon) -> bool:
 
 def _predicate(text: str, end: int, lexicon: Lexicon) -> str:
     """ "Kite is a liquid-cooled workstation": `machine_noun`."""
+    if _HAS_NODES.match(text, end):
+        return "site_noun"
     match = _IS_A.match(text, end)
     terms = lexicon.terms(_PHRASE_END.split(match["words"])[0]) if match else ()
     cues = [cue for term in terms for cue in (*SYSTEM_NOUNS, "chip_noun") if term.is_cue(cue)]

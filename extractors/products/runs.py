@@ -56,6 +56,11 @@ class Runs:
         wraps = between == "\n" and self.words[left + 1].shape != "number"
         return self.words[index + side] if between in _JOINTS or wraps else None
 
+    def possessor(self, index: int) -> Word | None:
+        """The maker in "Oakmere's Kite"."""
+        maker = self.words[index - 2] if index > 1 and self.words[index - 2].shape == "maker" else None
+        return maker if maker and self.text[maker.end : self.words[index].start] in ("'s ", "’s ") else None
+
     def _opens(self, index: int) -> bool:
         head, before, after = self.words[index], self.beside(index, -1), self.beside(index, +1)
         if head.shape in ("model", "host"):
@@ -65,6 +70,8 @@ class Runs:
         if head.shape == "prefix":
             return after is not None and after.shape in ("proper", "model", "number", "capital")
         if before and before.shape == "maker" and self._follows_maker(head, after):
+            return True
+        if self.possessor(index) and self._is_kind_of_chip(head, after):
             return True
         if head.shape == "number":
             return self._is_lone_number(head, before, after)
@@ -88,8 +95,12 @@ class Runs:
             return len(head.text) > 2 and self._is_version(head) and not YEAR.fullmatch(head.text)
         if head.shape in ("capital", "variant") and after and after.shape in ("model", "number"):
             return self._is_version(after)
+        return SHORT_MODEL.match(self.text, head.start) is not None or self._is_kind_of_chip(head, after)
+
+    def _is_kind_of_chip(self, head: Word, after: Word | None) -> bool:
+        """A maker's own kind of chip, such as its "NPU", may have no other name."""
         is_noun = head.text.isupper() and head.text != "GPU" and self.lexicon.is_cue(head.text, "chip_noun")
-        return SHORT_MODEL.match(self.text, head.start) is not None or (is_noun and after is None)
+        return is_noun and (after is None or self.lexicon.is_cue(after.text, "has"))
 
     def _is_lone_number(self, head: Word, before: Word | None, after: Word | None) -> bool:
         """ "910C", "v5e", "4060 Ti", and the 4090 of "six 4090 GPUs" and of "the 4090 has"."""

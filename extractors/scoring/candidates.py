@@ -156,6 +156,9 @@ class Candidates:
         yield from (f"a {kind}", f"{self.ways.kind}: {kind}", *self._for_scope(product, kind))
         if self.ways.size and not (self.ways.size == "chip-sized" and self.ways.level == "total"):
             yield f"{self.ways.size}: {kind}"
+        labels = (part for layer in self.context.near("label") for part in layer.values("part"))
+        if self.ways.kind == "power" and self.ways.size == "chip-sized" and "accelerator" in labels:
+            yield f"its label is of the accelerator: {kind}"
         if count is None:
             yield from (f"{sign}: {kind}" for sign in self.context.signs & _OF_TABLES)
         elif count.named and self.products.named(count.named) == product:

@@ -100,7 +100,10 @@ def _beside_the_point(choice: Choice) -> Iterator[Iterable[str]]:
         "storage_"
     ):
         yield (sign for sign in signs if "host" in sign or sign == "beside a processor")
-    if choice.qualifiers[0].get("of") in ("accelerator", "node"):
+    is_spelt_out = (
+        choice.meaning.metric == "memory_capacity" and choice.meaning.sign == "named by its own words"
+    )
+    if is_spelt_out or choice.qualifiers[0].get("of") in ("accelerator", "node"):
         yield ["among a host's figures"]
     if choice.meaning.metric in LINK_METRICS:
         yield (sign for sign in signs if sign.endswith(": scaling"))
@@ -150,7 +153,7 @@ def _is_second_rate(context: Context) -> bool:
     is_told = any(len(layer.values(key)) > 1 for layer in context.near(*NEAR) for key in QUALIFIERS)
     halves = (2 * float(each.value) for each in context.figure.passage.numbers if not each.fault)
     return (
-        context.position == (1, 2)
+        (context.position == (1, 2) or "in brackets" in context.signs)
         and any(isclose(each, float(context.figure.number.value), rel_tol=0.02) for each in halves)
         and not is_told
         and not any(term.is_of(*QUALIFIERS) for term in context.own("after").terms)

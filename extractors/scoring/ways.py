@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from ..context import WHOLE, Lead, Scope
+from ..context import MOST_IN_A_NODE, WHOLE, Lead, Scope
 from ..measures.meanings import Meaning
 from ..products.grouping import Product, Products
 from ..products.mentions import Mention
@@ -12,8 +12,6 @@ from .sizes import OF_A_CHIP, OF_A_SYSTEM, class_of, size_of
 
 KEY, LINES_CHIP = "its key", "the chip of its line"
 AFTER_A_CHIP, BEFORE_A_NOUN = "named after a chip", "the name before a noun"
-
-MOST_IN_A_NODE = 16
 
 _WITHIN_CELL = (
     *(

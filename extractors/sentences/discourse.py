@@ -72,7 +72,9 @@ def setting_leads(setting: Setting, lexicon: Lexicon) -> Iterator[Lead]:
     for named in setting.parents:
         yield from line_leads(named, "in its list's item above", lexicon)
     if setting.head:
-        yield Lead(setting.head.mentions[0], "heads its list")
+        yield Lead(
+            setting.head.mentions[0], "opens a line above" if setting.is_head_listed else "heads its list"
+        )
     for named in setting.lead_ins[:1]:
         yield from line_leads(
             named, "in its lead-in" if named.text.endswith(":") else "in the line above", lexicon

@@ -50,7 +50,8 @@ def _from_next(named: Named, one: Phrase, other: Phrase) -> Phrase:
         or _LABEL.search(text[max(0, one.number.start - 12) : one.number.start])
     ):
         return one
-    if other.number.unit and sign not in (",", ";", "("):
+    is_outside = ")" in text[other.number.start : other.number.end]
+    if other.number.unit and (is_outside or sign not in (",", ";", "(")):
         return replace(one, number=replace(one.number.in_unit(other.number.unit), doubt=other.number.doubt))
     return replace(one, count=other.count) if one.number.is_whole and sign in ("or", ", or", "/") else one
 

@@ -20,6 +20,8 @@ _HANDS_OVER = re.compile(r"(?::|=|\bof|\bis|\bare|\bto)\s*~?\Z")
 _BRACKET = re.compile(r"\s?\([^()]*\)")
 _TIMES = re.compile(r" ?(?:\(per \w+\) )?[x×*] ?")
 _TIMES_COUNT = re.compile(r" ?[x×*] ?[0-9]")
+_OWN_MULTIPLE = re.compile(r"\b(?:twice|double|triple|half|times) the (?:(?!of )\w+ ){1,2}(?:\(|at )\Z")
+"""In "twice the memory (48 GB)" the figure is the subject's own."""
 _PCIE = re.compile(
     r"PCI(?:e|[ -]Express|E)\s?(?:Gen\s?)?(?P<generation>[3-7])(?:\.0)?(?![0-9])"
     r"(?:,?\s?[x×]\s?(?P<lanes>4|8|16)\b)?"
@@ -117,7 +119,8 @@ def _with_baselines(text: str, phrases: Iterator[Phrase], lexicon: Lexicon) -> I
         cues = [term for term in lexicon.terms(lead) if term.is_cue("against", "has")]
         is_origin = lead.endswith("from ") and re.match(r"(?: \S+){0,4} to ", text[phrase.number.end :][:48])
         goes_on = last is not None and last.baseline and lead.strip() == "and"
-        last = replace(phrase, baseline=bool(is_origin or goes_on or (cues and cues[-1].is_cue("against"))))
+        is_against = cues and cues[-1].is_cue("against") and not _OWN_MULTIPLE.search(lead)
+        last = replace(phrase, baseline=bool(is_origin or goes_on or is_against))
         yield last
 
 

@@ -79,7 +79,27 @@ def labelled(context: Context, lexicon: Lexicon) -> Context | None:
         is_shared_count = labels[0].role == "share" and not _units(labels[0].text, lexicon)
         counted = _counted(context, labels[:1], False, lexicon) if is_shared_count else None
         return counted or _with_unit(context, unit, "its label gives its unit")
-    return _counted(context, labels, False, lexicon) or _with_far_unit(context, labels, lexicon)
+    return (
+        _counted(context, labels, False, lexicon)
+        or _with_far_unit(context, labels, lexicon)
+        or _without_unit(context, labels, lexicon)
+    )
+
+
+def _without_unit(context: Context, labels: Sequence[Layer], lexicon: Lexicon) -> Context | None:
+    """A product's number under "TDP" is listed, since no unit may be guessed for it."""
+    number = context.figure.number
+    is_alone = number.end - number.start == len(context.figure.passage.text)
+    if not (
+        is_alone
+        and any(lead.sign == "its key" for lead in context.leads)
+        and any(_dimensions(labels, lexicon))
+    ):
+        return None
+    return replace(
+        context,
+        figure=replace(context.figure, number=replace(number, fault=number.fault or "no unit is printed")),
+    )
 
 
 def _counted(context: Context, labels: Sequence[Layer], is_factor: bool, lexicon: Lexicon) -> Context | None:

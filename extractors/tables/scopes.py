@@ -7,7 +7,7 @@ from fractions import Fraction
 from math import isclose
 
 from ...facts.vocabulary import Vocabulary
-from ..context import Context, Scope
+from ..context import MOST_IN_A_NODE, Context, Scope
 
 LEAST_OF_ONE, MOST_OF_ONE = 11, 300
 """The usual range of one accelerator's memory, in GB."""
@@ -31,7 +31,32 @@ def with_line_scopes(entries: Sequence[Entry], chips: Sequence[str], vocabulary:
         context.line for _, context in entries if context.figure.number.unit in ("GB", "GiB", "TB", "TiB")
     }
     scopes = {line: _scope(values, counts, chips, line in sizes) for line, values in lines.items()}
-    return [_scoped(context, scopes.get(context.line), counts.get(index)) for index, context in entries]
+    groups = _groups(entries, counts)
+    return [
+        _of_group(context)
+        if index in groups
+        else _scoped(context, scopes.get(context.line), counts.get(index))
+        for index, context in entries
+    ]
+
+
+def _groups(entries: Sequence[Entry], counts: dict[int, int]) -> set[int]:
+    """The rows that count the accelerators of all their nodes together, though no word says so."""
+    nodes = {
+        index: int(context.figure.number.value)
+        for index, context in entries
+        if context.count and context.count.part == "node" and context.scope is None
+    }
+    return {
+        index
+        for index, count in counts.items()
+        if count > MOST_IN_A_NODE and nodes.get(index, 0) > 1 and count % nodes[index] == 0
+    }
+
+
+def _of_group(context: Context) -> Context:
+    is_open = context.count is not None and context.count.part != "node" and context.scope is None
+    return replace(context, signs=context.signs | {"its row adds up several nodes"}) if is_open else context
 
 
 def _in_giga(context: Context, vocabulary: Vocabulary) -> Fraction:
