@@ -17,7 +17,7 @@ from .products.names import full_names, spellings_of
 from .products.subjects import Subjects, inner_chip
 from .readings import Answer, Reading
 from .scoring.candidates import Candidates
-from .scoring.choices import LIKELY, Choice, choose, reconsidered, told_apart
+from .scoring.choices import LIKELY, Choice, by_their_chips, choose, reconsidered, told_apart
 from .scoring.confidence import LEAST, confidence_of
 from .scoring.guesses import as_refused, by_its_key, other_readings
 from .scoring.signs import with_signs
@@ -88,7 +88,8 @@ def chosen(found: Survey, weights: Weights) -> Chosen:
     holdings = list(filter(_is_holding, first))
     products = Products(spellings, names, lexicon, [*hints, *_holders(holdings)])
     last = _choices(found.contexts, products, _chips(holdings, found, products), weights)
-    return last._replace(choices=with_signs(told_apart(last.choices, products), lexicon.vocabulary))
+    choices = by_their_chips(told_apart(last.choices, products), products)
+    return last._replace(choices=with_signs(choices, lexicon.vocabulary))
 
 
 def _is_holding(choice: Choice) -> bool:

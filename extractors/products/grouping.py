@@ -90,6 +90,7 @@ class Products:
             "with its maker": bool(vendors),
             "with a noun": votes["chip"] + votes["system"] + signs["group_noun"] > 0,
             "called a chip": any(signs[each] for each in ("chip_noun", "is chip_noun", "chip column")),
+            "defined": any(mention.predicate for mention in mentions),
             "titled": not keys.isdisjoint(self._spellings.titled),
             "often": len(mentions) >= OFTEN,
             "doubtful": not is_keyed and not any(mention.shown for mention in mentions),
@@ -111,7 +112,11 @@ class Products:
     def _nouns(self, mentions: Sequence[Mention], signs: Counter[str]) -> Iterator[str]:
         """The nouns under which a system is itself, and not a part of it or a group of it."""
         is_site = signs["is site_noun"] or signs["site_noun"] or not mentions[0].is_numbered
-        if signs["machine column"] or not is_site:
+        if (
+            signs["machine column"]
+            or any(each.is_implied and each.predicate for each in mentions)
+            or not is_site
+        ):
             yield "machine"
         groups = Counter(singular(each.noun_text).lower() for each in mentions if each.noun == "group_noun")
         if any(mention.noun not in SYSTEM_NOUNS for mention in mentions) and not signs["machine_noun"]:

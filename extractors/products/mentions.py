@@ -20,7 +20,9 @@ _HAS_NODES = re.compile(
     r" (?:a total of )?[0-9][0-9,]* (?:[\w-]+ ){0,3}?nodes\b"
 )
 _PHRASE_END = re.compile(r" (?:of|for|in|with|that|on|at|from|which|and|to|by|[a-z]{3,}ed)\b(?!-)")
-_ADVERB = re.compile(r" (?:also|now|still|only|then|each|[a-z]+ly)(?= )")
+_ADVERB = re.compile(
+    r" (?:also|now|still|only|then|each|[a-z]+ly|die|model|version|variant|design|product|part)(?= )"
+)
 _BASED = re.compile(r"(?i)-(?:based|powered|accelerated)")
 _TRADEMARK = re.compile(r"(?<=[a-z])TM\b")
 _NO_NOUN = re.compile(r"\w|-(?:scale|level|to)")
@@ -48,7 +50,7 @@ class Mention:
     is_alone: bool = False
     """It is all of that heading."""
     is_implied: bool = False
-    """Its table implies its noun, which is not printed."""
+    """Its table or list implies its noun, which is not printed."""
     shown: bool = True
     """Somewhere in its document, more than its shape shows that the name is a product's."""
 

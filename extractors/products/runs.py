@@ -22,7 +22,10 @@ _NODE = re.compile("N[2-7]")
 _JOINTS = ("", " ", "-", "‑", " “", ' "')
 _GOES_ON = re.compile(r"[,.][0-9]|%|\s?[x×](?![A-Za-z])|-[A-Za-z]{3}")
 _CODE_TAIL = re.compile(r"[A-Z0-9][A-Za-z0-9]{0,7}|[a-z]+[0-9][\w.]*|[0-9]+[a-z]{1,2}[0-9]\w*")
-_CODE = re.compile(r"[a-z]+[0-9]\w*(?:-[a-z]+)*-[0-9]\w*|[A-Z]{2,}-[0-9]{3}\w*(?:-[A-Z0-9]+)+")
+_CODE = re.compile(
+    r"[a-z]+[0-9]\w*(?:-[a-z]+)*-[0-9]\w*|[A-Z]{2,}-[0-9]{3}\w*(?:-[A-Z0-9]+)+"
+    r"|[A-Z]{2,}-[0-9]{3,4}(?![GT]B|W\b)[A-Z]{2}\b"
+)
 """An instance type or an order code, whose hyphens join words of any shape."""
 _GENERATION = re.compile(r" ?(?:Gen ?)?[3-7](?![0-9]| ?G)")
 _EDITION = re.compile(r"(?: [A-Z][\w-]+){1,3}? Edition\b|-Q\b")

@@ -22,6 +22,10 @@ _Answer = TypeVar("_Answer")
 _LABEL_HEADING = re.compile(
     r"(?P<name>(?P<host>[a-z][\w.\[\]-]{2,30})|[A-Z][a-z]+ [A-Z])(?: \(.*|[:—–].*| [-—–] .*)?"
 )
+_NODE_TYPE = re.compile(
+    r"(?P<name>[a-z][\w.\[\]-]{2,30}|(?:Gen|Phase|Type|Class|Group) [A-Z0-9]{1,2})(?: \([^()]*\))?(?::| [-—–])"
+    r" [0-9]+x? (?:[\w-]+ ){0,3}(?:nodes|servers)\b"
+)
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -96,6 +100,8 @@ def _setting(document: Document, place: Place) -> Setting:
 def _mentions(text: str, setting: Setting, shapes: Shapes) -> tuple[Mention, ...]:
     """A heading may also be a machine's host name, or a label such as "Option B"."""
     found = find_mentions(text, shapes, prominent=setting == "heading")
+    if kind := _NODE_TYPE.match(text):
+        return (*_node_type(kind["name"], shapes), *(each for each in found if each.lead >= kind.end("name")))
     label = _LABEL_HEADING.fullmatch(text) if setting == "heading" else None
     if label is None or (found and found[0].start < label.end("name")):
         return found
@@ -103,6 +109,15 @@ def _mentions(text: str, setting: Setting, shapes: Shapes) -> tuple[Mention, ...
     if label["host"] and (lexicon.is_ordinary(name) or lexicon.meanings(name) or lexicon.topics(name)):
         return found
     return (Mention(0, len(name), tuple(shapes.words(name)), name, 0, heads=True), *found)
+
+
+def _node_type(name: str, shapes: Shapes) -> tuple[Mention, ...]:
+    """The "bigmem" of "bigmem: 4 nodes with …"."""
+    is_word = name.isalpha() and (shapes.lexicon.is_ordinary(name) or shapes.lexicon.meanings(name))
+    words = tuple(shapes.words(name))
+    return (
+        () if is_word else (Mention(0, len(name), words, name, 0, predicate="machine_noun", is_implied=True),)
+    )
 
 
 def _kept(mentions: tuple[Mention, ...], known: Mapping[str, Standing]) -> tuple[Mention, ...]:

@@ -38,7 +38,7 @@ _IN_TURN = ("a topic in", "named in", "a rival in")
 _HEADING = {*RINGS[1], *RINGS[2], "in a heading above", "in the title"} - {"a topic in its paragraph"}
 _OWNS = ("its owner", "its possessor", "paired with it", "within its name")
 _BESIDE = (*_OWNS, "right after it", "right before it", KEY)
-_SHOWING = {"numbered", "listed", "with its maker"}
+_SHOWING = {"defined", "numbered", "listed", "with its maker"}
 _CROWDS = (2, 4, 8)
 """The names beyond a nearer one share their chance: from so many on, each has less."""
 _OF_TABLES = {"a table of machines", "a table of virtual machines", "its machine has one accelerator"}

@@ -1,6 +1,7 @@
 """From the names around a figure to the products that they can stand for."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from ..context import MOST_IN_A_NODE, WHOLE, Lead, Scope
@@ -77,12 +78,19 @@ class Ways:
             return self.size in ("chip-sized", "") and "a table of pairs" in self.context.signs
         return count.part != "node" and float(self.context.figure.number.value) <= MOST_IN_A_NODE
 
+    @cached_property
+    def _is_on_a_cards_sheet(self) -> bool:
+        """The sheet of a card that names its chips gives the card's figures, unless it says "per chip"."""
+        titled = (lead.mention for lead in self.context.leads if lead.sign == "in the title")
+        return self.level != "accelerator" and any(each.noun_text.lower().endswith("card") for each in titled)
+
     def _leads(self) -> Sequence[Lead]:
         """A table settles whose most of its figures are: its key's, or the chip's that the key holds."""
         every = [
             lead
             for lead in self.context.leads
-            if self.kind != OF_A_SYSTEM or lead.sign != "a chip named in its table"
+            if not (self.kind == OF_A_SYSTEM or self._is_on_a_cards_sheet)
+            or lead.sign != "a chip named in its table"
         ]
         keys = [lead for lead in every if lead.sign == KEY]
         if not keys:

@@ -18,6 +18,9 @@ from .signs import form_signs, names_a_link, topic_signs
 from .splitting import sentences
 
 _OWN_LABEL = re.compile(r"(?P<label>[^:.]{2,48}?)(?::| [—–-]) ")
+_NODES_EACH = re.compile(
+    r"(?<=[0-9] )(?P<nodes>(?:[\w§-]+ ){0,3}(?:nodes|servers))(?: \([^()]*\))?,? (?:each\b[\w ]{0,40}|with|having):?\Z"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +52,8 @@ def _outer_scope(setting: Setting, intros: Sequence[str], lexicon: Lexicon) -> S
     stated = [scope for text in intros for _, scope in reversed(list(subjects_in(text, lexicon, "subject")))]
     if stated and setting.lead_ins[0].text.endswith(":"):
         return stated[0]
+    if each := next(filter(None, map(_NODES_EACH.search, intros[:1])), None):
+        return noun_scope(each["nodes"], lexicon, "subject")
     lines = [
         *(text for text in intros[:1] if len(text) < REACH / 2),
         *(each.plain for each in setting.headings[:1]),

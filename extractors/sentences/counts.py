@@ -131,7 +131,13 @@ def _before_noun(named: Named, number: Number, lexicon: Lexicon) -> Count | None
 def _is_counted(named: Named, mention: Mention, start: int) -> bool:
     """Only adjectives stand between the number and the name."""
     between = named.plain[start : mention.lead]
-    is_noun = re.search(r"[a-z]{2}(?<!ed)(?<!er)(?<!new) *\Z", between) and "-" not in between[1:]
+    is_noun = (
+        re.search(
+            r"[a-z]{2}(?<!ed)(?<!er)(?<!new)(?<!custom)(?<!identical)(?<!additional)(?<!powerful)(?<!full) *\Z",
+            between,
+        )
+        and "-" not in between[1:]
+    )
     return _adjectives(between) <= 2 and not between.startswith("-") and not is_noun
 
 

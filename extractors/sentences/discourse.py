@@ -76,9 +76,8 @@ def setting_leads(setting: Setting, lexicon: Lexicon) -> Iterator[Lead]:
             setting.head.mentions[0], "opens a line above" if setting.is_head_listed else "heads its list"
         )
     for named in setting.lead_ins[:1]:
-        yield from line_leads(
-            named, "in its lead-in" if named.text.endswith(":") else "in the line above", lexicon
-        )
+        sign = "in its lead-in" if named.text.endswith(":") else "in the line above"
+        yield from line_leads(named, sign, lexicon)
     for named in setting.recent[: setting.in_section]:
         yield from _block_leads(named, "its section", lexicon)
     naming = [each for each in setting.headings if any(mention.may_be_product for mention in each.mentions)]

@@ -24,10 +24,11 @@ _DESCRIBES_NODE = re.compile(
     r"(?P<word>(?:Phase|Type|Gen|Class|Group) [A-Z0-9]{1,2}|[A-Za-z][\w-]+)[\"”']? (?:(?i:gpu|compute) )?\Z"
 )
 _TO_SUBJECT = re.compile(r"\s*(?:\([^()]*\)\s*)?(?::|$)")
-_EACH_LATER = re.compile(r"(?i)(?: \([^()]*\))?(?:[,:]? ?\(?(?:that |which |are )?each\b| ?[x×] \Z)")
+_EACH_LATER = re.compile(r"(?i)(?: \([^()]*\))?(?:[,:]? ?\(?(?:that |which |are )?each\b(?! and )| ?[x×] \Z)")
 _RESTATED = re.compile(r"[(:,] ?(?:[0-9][0-9.,]*|one|two|four|six|eight) (?:per|each)\b.*", re.DOTALL)
 _TOGETHER = re.compile(r"Together|Altogether|Collectively|Combined|Between them|In (?:all|total|aggregate)\b")
 _APIECE = re.compile(r"(?i)\b(?:each|apiece|ea)\W*$")
+_OF_THE_WHOLE = re.compile(r"(?i)total|combined|aggregate|\bper\b|\bRAM|system|host|main")
 _NO_DESCRIPTION = (
     "determiner",
     "owner",
@@ -210,7 +211,8 @@ def _is_apiece(text: str, phrase: Phrase, last: Phrase, count: Count) -> bool:
     )
     is_size = phrase.number.unit in ("GB", "GiB") and float(phrase.number.value) <= MOST_BESIDE_A_NAME
     if count.named and count.named.noun != "host" and count.part in (None, "accelerator") and is_size:
-        return gap in (" (", " w/ ", " / ") or (is_within and count.part is not None)
+        is_with = gap == " with " and not _OF_THE_WHOLE.search(text[slice(*phrase.after)])
+        return is_with or gap in (" (", " w/ ", " / ") or (is_within and count.part is not None)
     return count.part not in (None, "core") and (is_within or is_of)
 
 

@@ -23,6 +23,9 @@ CONTINUED_WITHIN = 3
 """A table without a header goes on from one at most this many blocks above it."""
 
 _GENERATION = re.compile("(?i)gen(?:eration)?|version")
+_NODE_TYPE = re.compile(
+    r"(?i)(?!(?:per|each|all|total|one|single|[0-9]+)\b)(?:[\w-]+\s){1,2}(?:node|partition)s?"
+)
 _CODE = re.compile(r"\b[A-Z]{1,4}-?[0-9]+[A-Za-z]*\b")
 
 
@@ -173,7 +176,13 @@ def _may_be_name(cell: Named, key: Line) -> bool:
     is_short_model = re.fullmatch("[A-Z][0-9]", cell.text) is not None
     others = [term for term in terms if not term.is_cue("variant", "chip_noun")]
     is_coded = _CODE.search(cell.text) and not any(term.is_of(*MEASURING) for term in others)
-    return not key.is_header or is_short_model or not others or bool(is_coded)
+    return not key.is_header or is_short_model or not others or bool(is_coded) or _is_node_type(cell, key)
+
+
+def _is_node_type(cell: Named, header: Line) -> bool:
+    """ "GPU node" beside "Login node"."""
+    types = {each.text for each in header.sample if _NODE_TYPE.fullmatch(each.text)}
+    return len(types) > 1 and cell.text in types
 
 
 def _heads_products(header: Line, table: Keyed) -> bool:
@@ -191,7 +200,7 @@ def _heads_products(header: Line, table: Keyed) -> bool:
     is_named = all(
         0 < len(cell.text.split()) < 4
         and _may_be_name(cell, header)
-        and not header.lexicon.topics(cell.text)
+        and (_is_node_type(cell, header) or not header.lexicon.topics(cell.text))
         and (not is_value(cell) or MODEL_NUMBER.fullmatch(cell.text))
         for cell in cells
     )

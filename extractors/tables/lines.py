@@ -12,6 +12,9 @@ from ..products.texts import Named
 from .cells import LONGEST_LABEL, Row, is_label, is_value, opens_with_number, unknown_words
 from .layout import SAMPLE, Grid
 
+FEW = 4
+"""One cell in so many that counts its chips does not make its table one of machines."""
+
 _DITTO = ('"', "″", "〃", "”", "''", "ditto")
 _LIMIT = re.compile(r"(?i)(?:min(?:imum)?|typ(?:ical)?|nom(?:inal)?)\.?")
 _PER_CARD = re.compile(r"(?i)(?:per |/ ?)(?:card|board|module|package)")
@@ -113,15 +116,21 @@ class Line:
     def counts(self) -> bool:
         """Its cells count something."""
         short = (cell for cell in self.sample if not _NO_COUNT.match(cell.text))
-        bare = (opens_with_number(cell) and not cell.passage.numbers[0].unit for cell in short)
-        counted = (
-            each.counted or re.match(r" \([0-9]{1,2}\)", cell.text[each.noun_end :])
+        bare = (
+            opens_with_number(cell)
+            and not (cell.passage.numbers[0].unit or any(each.counted for each in cell.mentions))
+            for cell in short
+        )
+        counted = sum(
+            any(
+                each.counted or re.match(r" \([0-9]{1,2}\)", cell.text[each.noun_end :])
+                for each in cell.mentions
+            )
             for cell in self.sample
-            for each in cell.mentions
         )
         return (
             not self.is_header
-            and (any(bare) or any(counted))
+            and (any(bare) or counted > len(self.sample) / FEW)
             and not any("-core" in c.text for c in self.sample)
         )
 
