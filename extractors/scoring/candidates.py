@@ -99,6 +99,9 @@ class Candidates:
                 and "machine" in product.nouns
                 and product.kind == "system"
                 and KEY not in own,
+                "a sheet of figures under its title": "in the title" in own
+                and not route
+                and self.context.signs >= {"a cell of its own", "a table of several metrics"},
                 "another name owns it": bool(owners) and product not in owners and KEY not in own,
             }
             own.update(self._fit(product), (sign for sign, holds in flags.items() if holds))

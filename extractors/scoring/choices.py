@@ -231,7 +231,7 @@ def _nearby(choice: Choice) -> tuple[object, ...]:
     """Its paragraph, its list, its section and its document."""
     context = choice.meaning.context
     heading = context.own("heading").text
-    return choice.block, (heading, context.own("intro").text), heading, None
+    return context.figure.passage, (heading, context.own("intro").text), heading, None
 
 
 def _place(choice: Choice) -> object:
