@@ -29,7 +29,8 @@ Hints = list[tuple[Mention, str]]
 
 _NO_SUBJECT = {"host": "belongs to a host processor", "other": "no product is named"}
 _HOLDS = re.compile(
-    r" (?:\w+ ){0,3}(?:uses?|features?|(?:powered|accelerated) by|equipped with|(?:based|built) on) (?:[\w-]+ ){0,3}"
+    r" (?:\w+ ){0,3}(?:uses?|features?|(?:powered|accelerated) by|equipped with|(?:based|built) on)"
+    r" (?:[\w-]+ ){0,3}"
 )
 
 
@@ -147,6 +148,8 @@ def _chips(holdings: Sequence[Choice], found: Survey, products: Products) -> dic
                 held[products.of(name)].update(map(products.named, chips))
     for system, chip in _said_to_hold(found, products):
         held[system] = held[system] or {chip}
+    for system in [each for each in held if each.base and each.base.kind == "system"]:
+        held[system.base or system] |= held[system]
     only = {system: chips.pop() for system, chips in held.items() if len(chips) == 1}
     return {
         system: chip

@@ -13,7 +13,7 @@ NOUN_REACH = 40
 
 _IS_A = re.compile(
     r"(?: \([^()]{1,40}\))?(?: is| are| was|,| [-–—]) (?:an?|the|our|its|[A-Z]\w+['’]s) "
-    r"(?P<words>[\w ,-]{1,90})"
+    r"(?P<words>[\w ,'’-]{1,90})"
 )
 _HAS_NODES = re.compile(
     r" (?:[a-z]+ly |also |now )?(?:has|contains|comprises|consists of|is (?:composed|comprised|made up) of)"

@@ -23,8 +23,8 @@ _LABEL_HEADING = re.compile(
     r"(?P<name>(?P<host>[a-z][\w.\[\]-]{2,30})|[A-Z][a-z]+ [A-Z])(?: \(.*|[:—–].*| [-—–] .*)?"
 )
 _NODE_TYPE = re.compile(
-    r"(?P<name>[a-z][\w.\[\]-]{2,30}|(?:Gen|Phase|Type|Class|Group) [A-Z0-9]{1,2})(?: \([^()]*\))?(?::| [-—–])"
-    r" [0-9]+x? (?:[\w-]+ ){0,3}(?:nodes|servers)\b"
+    r"(?P<name>[a-z][\w.\[\]-]{2,30}|(?:Gen|Phase|Type|Class|Group) [A-Z0-9]{1,2})"
+    r"(?: \([^()]*\))?(?::| [-—–]) [0-9]+x? (?:[\w-]+ ){0,3}(?:nodes|servers)\b"
 )
 
 

@@ -125,6 +125,8 @@ class Candidates:
             if len(own) > 1 and BEYOND in own:
                 own.remove(BEYOND)
             if "a baseline" not in self.context.signs and all(_ring(sign) > ring for sign in own - {BEYOND}):
+                is_titles = ring < 2 and own >= {"in its heading", "in the title"}
+                own.update(["only the title's, beyond a nearer name"] * is_titles)
                 own.add(f"{BEYOND} in its {'sentence' if ring == 0 else 'section'}")
             own.update(self._maker(way.product) if ring else ())
         leading = (way for lead, way in fitting if ring == len(RINGS) or lead.sign in RINGS[ring])

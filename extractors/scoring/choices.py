@@ -62,6 +62,9 @@ def choose(meaning: Meaning, candidates: Sequence[Candidate], weights: Mapping[s
     products = tuple(dict.fromkeys(ranked[index].product for index in chosen))
     forms = {each.product for each in ranked if _are_forms(each.product, products[0])}
     alike = {*products, *(forms if len(forms) == 1 else ())}
+    alike |= {each.product for each in ranked if _are_one_node(each.product, products[0])}
+    if "its machine has one accelerator" in meaning.context.signs:  # The figure is the chip's too.
+        alike |= {each.product for each in ranked if each.signs & {"its key", "the chip of its line"}}
     return Choice(
         meaning,
         ranked,
@@ -80,6 +83,12 @@ def _are_forms(one: Product, other: Product) -> bool:
     """ "Kite K2" and "Kite K2 OAM"."""
     short, long = sorted((one.id, other.id), key=len)
     return one.kind == other.kind and long.startswith(short) and bool(_FORM.fullmatch(long, len(short)))
+
+
+def _are_one_node(one: Product, other: Product) -> bool:
+    """ "Osprey node", named after its site, and "Kite node", named after its chip."""
+    kinds = {each.base.kind for each in (one, other) if each.base and each.name.endswith(" node")}
+    return kinds == {"system", "chip"}
 
 
 def _implied(meaning: Meaning, best: Candidate) -> dict[str, str]:

@@ -103,7 +103,12 @@ def _beside_the_point(choice: Choice) -> Iterator[Iterable[str]]:
     is_spelt_out = (
         choice.meaning.metric == "memory_capacity" and choice.meaning.sign == "named by its own words"
     )
-    if is_spelt_out or choice.qualifiers[0].get("of") in ("accelerator", "node"):
+    is_chips = (
+        choice.products[0].kind == "chip"
+        and "called a chip" in choice.products[0].traits
+        and choice.candidates[0].signs & {"before, acting", "before, plain"}
+    )
+    if is_spelt_out or is_chips or choice.qualifiers[0].get("of") in ("accelerator", "node"):
         yield ["among a host's figures"]
     if choice.meaning.metric in LINK_METRICS:
         yield (sign for sign in signs if sign.endswith(": scaling"))

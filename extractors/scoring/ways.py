@@ -104,6 +104,8 @@ class Ways:
         if key.kind != "system" or self.kind == OF_A_SYSTEM or self.level not in ("", "accelerator"):
             return keys
         inner = [lead for lead in every if lead.sign in _WITHIN_CELL and self._is_held(lead.mention)]
+        if "its line holds accelerators" in self.context.signs:
+            inner += [Lead(lead.mention, LINES_CHIP) for lead in inner[:1]]
         return inner or self._in_machines_line(key, keys, every)
 
     def _in_machines_line(self, key: Product, keys: Sequence[Lead], every: Sequence[Lead]) -> Sequence[Lead]:

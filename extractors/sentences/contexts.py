@@ -18,8 +18,12 @@ from .signs import form_signs, names_a_link, topic_signs
 from .splitting import sentences
 
 _OWN_LABEL = re.compile(r"(?P<label>[^:.]{2,48}?)(?::| [—–-]) ")
+_EACH_HAS = re.compile(
+    r" ?Each(?: one| of (?:them|these))? (?:has|contains|includes|consists of|is \w+ with):"
+)
 _NODES_EACH = re.compile(
-    r"(?<=[0-9] )(?P<nodes>(?:[\w§-]+ ){0,3}(?:nodes|servers))(?: \([^()]*\))?,? (?:each\b[\w ]{0,40}|with|having):?\Z"
+    r"(?<=[0-9] )(?P<nodes>(?:[\w§-]+ ){0,3}(?:nodes|servers))(?: \([^()]*\))?"
+    r",? (?:each\b[\w ]{0,40}|with|having):?\Z"
 )
 
 
@@ -54,6 +58,8 @@ def _outer_scope(setting: Setting, intros: Sequence[str], lexicon: Lexicon) -> S
         return stated[0]
     if each := next(filter(None, map(_NODES_EACH.search, intros[:1])), None):
         return noun_scope(each["nodes"], lexicon, "subject")
+    if any(map(_EACH_HAS.fullmatch, intros[:1])) and setting.headings:
+        return noun_scope(setting.headings[0].plain, lexicon, "subject")
     lines = [
         *(text for text in intros[:1] if len(text) < REACH / 2),
         *(each.plain for each in setting.headings[:1]),
@@ -101,7 +107,7 @@ class _Sentence:
             layers=(*self._layers(index), *outer.layers),
             leads=(*sentence_leads(named, self.span, phrase, lexicon), *outer.leads),
             signs=outer.signs | signs,
-            scope=scope_in_sentence(named.plain, phrase, earlier, start, lexicon) or outer.scope,
+            scope=scope_in_sentence(named.plain, phrase, earlier, start, outer.scope, lexicon),
             count=phrase.count,
             metric=phrase.metric,
             position=phrase.position,

@@ -28,6 +28,7 @@ _UNLIKE_CORES = re.compile(r"(?i)(?:fp64|int32|double[ -]precision|rt|tracing)\W
 _ENDS_PHRASE = re.compile(
     rf"\s*(?:$|[^\w\s-])|\s+[a-z]+(?:ed|ing)\b|\s+[0-9({BLANK}]|\n| (?:cores|units|configuration)\b"
 )
+_ADJECTIVE = re.compile(r"(?:ed|er|al|ful|new|custom|full) *\Z")
 _OWN_COUNT = re.compile(r"[0-9]-\Z|(?<![\w.])[0-9]+ \Z")
 _LABEL = re.compile(r"(?i)(?:\A|[.;,(] ?)(?:(?:the )?number of |no\. of |# ?)?(?P<noun>[\w -]{2,30}s): \Z")
 
@@ -132,11 +133,7 @@ def _is_counted(named: Named, mention: Mention, start: int) -> bool:
     """Only adjectives stand between the number and the name."""
     between = named.plain[start : mention.lead]
     is_noun = (
-        re.search(
-            r"[a-z]{2}(?<!ed)(?<!er)(?<!new)(?<!custom)(?<!identical)(?<!additional)(?<!powerful)(?<!full) *\Z",
-            between,
-        )
-        and "-" not in between[1:]
+        re.search(r"[a-z]{2} *\Z", between) and not _ADJECTIVE.search(between) and "-" not in between[1:]
     )
     return _adjectives(between) <= 2 and not between.startswith("-") and not is_noun
 

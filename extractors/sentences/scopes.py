@@ -149,6 +149,24 @@ def _is_subject(text: str, start: int, end: int, lexicon: Lexicon) -> bool:
 
 
 def scope_in_sentence(
+    text: str, phrase: Phrase, others: Sequence[Phrase], start: int, outer: Scope | None, lexicon: Lexicon
+) -> Scope | None:
+    """In "each node has 320 GB in total" the total is one node's. A count's total may be the site's."""
+    scope = _own_scope(text, phrase, others, start, lexicon)
+    if scope == Scope("total") and not phrase.count:
+        stated = [
+            each
+            for at, each in subjects_in(text[start : phrase.number.start], lexicon, "subject")
+            if text.startswith(("Each", "each"), start + at)
+        ]
+        nodes = [
+            each for each in (outer, *stated) if each and each.level == "noun" and each.source == "subject"
+        ]
+        return nodes[-1] if nodes else scope
+    return scope or outer
+
+
+def _own_scope(
     text: str, phrase: Phrase, others: Sequence[Phrase], start: int, lexicon: Lexicon
 ) -> Scope | None:
     """`others` are the phrases before it in its sentence, and `start` is where that begins."""

@@ -15,7 +15,7 @@ CLOSE_WORDS = 4
 _CLAUSE = re.compile(r"[;:]|, (?:which|that|whose|but|and)\b")
 _ASIDE = re.compile(r"\([^()]{12,}\)")
 """A remark in brackets. A word or two there is about the figure."""
-_SOME = re.compile(r"(?i)\b(?:these|those|any|between|other|first|last|remaining|same|as) \Z")
+_SOME = re.compile(r"(?i)\b(?:of our|of my|these|those|any|between|other|first|last|remaining|same|as) \Z")
 _EITHER = re.compile(r"(?:32|48|64|96|[0-9]{3})x[248] ?[GT]i?B\Z")
 _SUPPOSED = re.compile(r"(?i)(?:(?:for example|now|let's),? )?(?:suppose|assume|imagine|say) ")
 _OPTIONS = re.compile(
@@ -91,6 +91,7 @@ def form_signs(named: Named, span: tuple[int, int], phrase: Phrase, near: Sequen
         and named.passage.cell is not None
         and _OPTIONS.search(before) is not None,
         "counts some of them": phrase.count is not None and _SOME.search(before) is not None,
+        "counts by a pronoun": phrase.count is not None and phrase.count.noun == "them",
         "either may be the factor": _EITHER.search(text[max(0, number.start - 4) : number.end]) is not None,
     }
     return (sign for sign, holds in signs.items() if holds)

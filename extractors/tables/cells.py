@@ -43,6 +43,10 @@ def is_label(cell: Named, lexicon: Lexicon) -> bool:
     return measures or bool(lexicon.units.in_label(words))
 
 
+def is_limit(cell: Named) -> bool:
+    return re.fullmatch(r"(?i)(?:min(?:imum)?|typ(?:ical)?|nom(?:inal)?)\.?", cell.text) is not None
+
+
 def is_unit(cell: Named, lexicon: Lexicon) -> bool:
     text = cell.text.strip("()[] ")
     unit = lexicon.units.at(text, 0)

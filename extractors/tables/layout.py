@@ -8,7 +8,7 @@ from ...facts.document import Table
 from ..figures.passages import CAPTION
 from ..lexicon import Lexicon
 from ..products.texts import Named, Texts
-from .cells import LONGEST_LABEL, Row, is_label, is_unit, is_value
+from .cells import LONGEST_LABEL, Row, is_label, is_limit, is_unit, is_value
 from .parts import Part, parts_of
 
 MOST_HEADER_ROWS = 3
@@ -197,6 +197,7 @@ def _across_score(
     others = [index for index in range(min(len(body[0]), SAMPLE)) if index not in labels]
     rows = [row for row in body if any(is_value(row[index]) for index in others)]
     labelled = _share([any(is_label(row[index], lexicon) for index in labels) for row in rows])
+    labelled += any(is_limit(row[index]) for row in header for index in others)
     return labelled + _share([any(row[index].mentions for row in header) for index in others]) / 2
 
 

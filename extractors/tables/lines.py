@@ -9,14 +9,13 @@ from ..context import Layer
 from ..lexicon import SYSTEM_NOUNS, Lexicon
 from ..products.mentions import is_known_chip
 from ..products.texts import Named
-from .cells import LONGEST_LABEL, Row, is_label, is_value, opens_with_number, unknown_words
+from .cells import LONGEST_LABEL, Row, is_label, is_limit, is_value, opens_with_number, unknown_words
 from .layout import SAMPLE, Grid
 
 FEW = 4
 """One cell in so many that counts its chips does not make its table one of machines."""
 
 _DITTO = ('"', "″", "〃", "”", "''", "ditto")
-_LIMIT = re.compile(r"(?i)(?:min(?:imum)?|typ(?:ical)?|nom(?:inal)?)\.?")
 _PER_CARD = re.compile(r"(?i)(?:per |/ ?)(?:card|board|module|package)")
 _NO_COUNT = re.compile(r"[0-9]+x[0-9]+ \(|[0-9.]+ ?[nm]m\b")
 _COUNT_HEAD = re.compile(r"(?i)count|qty\.?|quantity|number|#|how many|no\.|amount|per (?:node|server|host)")
@@ -101,7 +100,7 @@ class Line:
     @property
     def is_of_limits(self) -> bool:
         """Beside "Min" or "Typ", "Max" is no product's variant."""
-        return self.is_header and any(_LIMIT.fullmatch(cell.text) for cell in self.sample)
+        return self.is_header and any(map(is_limit, self.sample))
 
     @property
     def counts_threads(self) -> bool:

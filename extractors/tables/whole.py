@@ -87,7 +87,9 @@ def crossing_cells(table: Keyed) -> Callable[[int, int], Row]:
         named = [
             line
             for line in textual
-            if line in (lines[0], table.key) or _describes(line.heads, line.cells, lexicon)
+            if line is table.key
+            or (line is lines[0] and not line.head.has("no_key"))
+            or _describes(line.heads, line.cells, lexicon)
         ]
         named.sort(key=lambda line: line is not table.key)
         return lambda _, index: _filled([_as_label(line.heads, line.cells[index]) for line in named])

@@ -1,16 +1,7 @@
 """Layouts and sentences that invite a wrong claim."""
 
 import pytest
-from reading import claims, extraction, reasons
-
-
-def table(*rows, title="Kite K2"):
-    lines = [rows[0], "|".join("-" * (rows[0].count("|") + 1)), *rows[1:]]
-    return f"# {title}\n\n" + "".join(f"| {line} |\n" for line in lines)
-
-
-def sure(text):
-    return {(claim.subject, claim.metric, claim.text) for claim in extraction(text).claims if claim.is_sure}
+from reading import claims, extraction, reasons, sure, table
 
 
 def test_columns_with_one_model_number_are_two_products():
@@ -158,7 +149,7 @@ def test_a_figure_for_an_unknown_part_is_unplaced():
 
 def test_a_plain_statement_and_a_labelled_cell_are_sure():
     text = table("Item | Kite K2", "TDP | 300 W") + "\nThe Kite K2 has 96 GB of HBM."
-    assert sure(text) == {("Kite K2", "power", "300 W"), ("Kite K2", "memory_capacity", "96 GB")}
+    assert sure(text) == {"Kite K2: power = 300 W", "Kite K2: memory_capacity = 96 GB"}
 
 
 @pytest.mark.parametrize(

@@ -24,3 +24,12 @@ def claims(text, name="sheet.md"):
 
 def reasons(text, name="sheet.md"):
     return {figure.text: figure.reason for figure in extraction(text, name).unplaced}
+
+
+def sure(text):
+    return {line(claim) for claim in extraction(text).claims if claim.is_sure}
+
+
+def table(*rows, title="Kite K2"):
+    lines = [rows[0], "|".join("-" * (rows[0].count("|") + 1)), *rows[1:]]
+    return f"# {title}\n\n" + "".join(f"| {each} |\n" for each in lines)
