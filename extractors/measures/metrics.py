@@ -55,6 +55,11 @@ def metric_of(context: Context, lexicon: Lexicon) -> Found | Refused:
     if misfit := _misfit(context, dimension, vocabulary):
         return Found(misfit, "its unit does not fit its label")
     default = next((name for name in fitting if vocabulary.metrics[name].default), None)
+    if any(layer.values("direction") for layer in context.near(*OWN, "lead")) and not any(
+        "memory_bandwidth" in (*layer.values("metric"), *layer.values("weak"))
+        for layer in context.near(*NEAR)
+    ):  # Only a link has directions.
+        fitting = [name for name in fitting if name != "memory_bandwidth"]
     found = _named(context, fitting, dimension) or _by_default(context, default, dimension)
     if isinstance(found, Refused):
         return found
@@ -120,7 +125,7 @@ def _by_default(context: Context, default: str | None, dimension: str) -> Found 
         return Found(default, "named by its own words")
     if dimension == "B":
         return Found(default, "named by its unit alone")
-    if any(layer.values("direction") for layer in context.near(*NEAR)):
+    if any(layer.values("direction") for layer in context.near(*NEAR, "lead")):
         return Found("scale_up_bandwidth", "named by its unit alone")
     if is_cell and context.has("bandwidth_word", "label") and "a table of machines" not in context.signs:
         return Found(default, "named by its label")

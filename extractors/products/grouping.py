@@ -90,7 +90,11 @@ class Products:
             "with its maker": bool(vendors),
             "with a noun": votes["chip"] + votes["system"] + signs["group_noun"] > 0,
             "called a chip": any(signs[each] for each in ("chip_noun", "is chip_noun", "chip column")),
-            "defined": any(mention.predicate for mention in mentions),
+            "defined": any(
+                mention.predicate or (mention.is_alone and signs["holds accelerators"])
+                for mention in mentions
+            ),
+            "architecture's": bool(signs["architecture's name"]),
             "titled": not keys.isdisjoint(self._spellings.titled),
             "often": len(mentions) >= OFTEN,
             "doubtful": not is_keyed and not any(mention.shown for mention in mentions),

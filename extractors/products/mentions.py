@@ -90,22 +90,28 @@ def find_mentions(text: str, shapes: Shapes, prominent: bool = False) -> tuple[M
 def _is_part_of(mention: Mention, term: Term) -> bool:
     """The "Shading" of "Shading Units" is no name."""
     is_within = term.start <= mention.start and mention.end <= term.end
-    return is_within and not mention.is_numbered and term.is_of("metric", "part", *QUALIFIERS)
+    return (
+        is_within
+        and not (mention.is_numbered or mention.vendor)
+        and term.is_of("metric", "part", *QUALIFIERS)
+    )
 
 
 def _mention(runs: Runs, first: int, end: int) -> Mention:
     text, words, lexicon = runs.text, tuple(runs.words[first:end]), runs.lexicon
     lead, vendor = _maker(runs, first)
-    brand = runs.beside(first, -1)
+    brand, own = runs.beside(first, -1), ""
     if brand and words[0].shape != "model" and lexicon.values(brand.text, "brand"):
         words = (brand, *words)
+    elif vendor and len(words) == 1 and lexicon.is_cue(words[0].text, "chip_noun"):
+        own = f"{vendor} {words[0].text}"
     noun, noun_text = noun_at(text, words[-1].end, lexicon)
     stop = words[-1].end + len(noun_text) + bool(noun_text)
     return Mention(
         start=words[0].start,
         end=words[-1].end,
         words=words,
-        name=re.sub(r"[\s“\"]+", " ", _TRADEMARK.sub("", text[words[0].start : words[-1].end])),
+        name=own or re.sub(r"[\s“\"]+", " ", _TRADEMARK.sub("", text[words[0].start : words[-1].end])),
         lead=lead,
         vendor=vendor,
         noun="host" if words[0].shape == "host" else noun,

@@ -123,10 +123,10 @@ def _own_name(key: str, spellings: Spellings, leads: Counter[str], vocabulary: V
 
 
 def _sizeless(key: str, spellings: Spellings) -> str | None:
-    """A memory size stays in a name where a table prints it so, or where the document gives another too."""
+    """A memory size stays in a name where a table or title prints it so, or where another is given too."""
     words = spellings.mentions[key][0].words
     base = " ".join(word.text for word in words if word.shape != "size")
-    if key in spellings.keyed or all(word.shape != "size" for word in words):
+    if key in spellings.keyed | spellings.titled or all(word.shape != "size" for word in words):
         return None
     sizes = {
         word.text[:2]

@@ -36,6 +36,7 @@ _PLACES = (
 _IN_TURN = ("a topic in", "named in", "a rival in")
 """Of the names with such a sign, the latest that fits the figure is the likeliest."""
 _HEADING = {*RINGS[1], *RINGS[2], "in a heading above", "in the title"} - {"a topic in its paragraph"}
+_IN_A_TABLE = ("in its caption", "in its label", "in its section row")
 _OWNS = ("its owner", "its possessor", "paired with it", "within its name")
 _BESIDE = (*_OWNS, "right after it", "right before it", KEY)
 _SHOWING = {"defined", "numbered", "listed", "with its maker"}
@@ -85,27 +86,32 @@ class Candidates:
             flags = {
                 route: bool(route),
                 "the only name": is_alone,
-                "a family beside a chip": self.has_chip and product.kind == "family" and KEY not in own,
                 "named after a chip, where no system is named": route == AFTER_A_CHIP and not has_system,
-                "named as an architecture, beside a chip": self.has_chip
-                and KEY not in own
-                and all(
-                    lead.mention.noun == "architecture_noun"
-                    for lead, way in self.leads
-                    if way.product == product
-                ),
                 "one of several, for a rate": "before, counted" in own and self.ways.may_be_sum and not route,
-                "a machine, for the whole": self.ways.is_wholes
-                and "machine" in product.nouns
-                and product.kind == "system"
-                and KEY not in own,
-                "a sheet of figures under its title": "in the title" in own
-                and not route
-                and self.context.signs >= {"a cell of its own", "a table of several metrics"},
+                "a sheet of figures under its title": "in the title" in own and not route and self._is_sheet,
                 "another name owns it": bool(owners) and product not in owners and KEY not in own,
             }
+            flags |= {} if KEY in own else self._beside_others(product)
             own.update(self._fit(product), (sign for sign, holds in flags.items() if holds))
         return [Candidate(way.product, frozenset(own), mentions.get(way)) for way, own in signs.items()]
+
+    @property
+    def _is_sheet(self) -> bool:
+        """It stands in a table that names nothing itself."""
+        is_named = any(lead.sign in _IN_A_TABLE for lead, _ in self.leads)
+        return "a cell of its own" in self.context.signs and not is_named
+
+    def _beside_others(self, product: Product) -> dict[str, bool]:
+        """A more exact name is likelier to be meant than a wider one."""
+        nouns = {lead.mention.noun for lead, way in self.leads if way.product == product}
+        has_product = any("listed" in way.product.traits for _, way in self.leads)
+        is_machine = product.kind == "system" and "machine" in product.nouns
+        return {
+            "a family beside a chip": self.has_chip and product.kind == "family",
+            "named as an architecture, beside a chip": self.has_chip and nouns == {"architecture_noun"},
+            "an architecture beside a product": has_product and "architecture's" in product.traits,
+            "a machine, for the whole": self.ways.is_wholes and is_machine,
+        }
 
     def _by_place(self) -> dict[Way, set[str]]:
         """The signs of where each product is named."""

@@ -84,14 +84,16 @@ class Ways:
         titled = (lead.mention for lead in self.context.leads if lead.sign == "in the title")
         return self.level != "accelerator" and any(each.noun_text.lower().endswith("card") for each in titled)
 
+    def _is_only_held(self, lead: Lead) -> bool:
+        """Its table names this chip, but gives the figure of what holds it."""
+        is_sum = self.level == "total" and lead.mention.counted
+        return lead.sign == "a chip named in its table" and (
+            self.kind == OF_A_SYSTEM or is_sum or self._is_on_a_cards_sheet
+        )
+
     def _leads(self) -> Sequence[Lead]:
         """A table settles whose most of its figures are: its key's, or the chip's that the key holds."""
-        every = [
-            lead
-            for lead in self.context.leads
-            if not (self.kind == OF_A_SYSTEM or self._is_on_a_cards_sheet)
-            or lead.sign != "a chip named in its table"
-        ]
+        every = [lead for lead in self.context.leads if not self._is_only_held(lead)]
         keys = [lead for lead in every if lead.sign == KEY]
         if not keys:
             return every

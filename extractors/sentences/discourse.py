@@ -79,7 +79,8 @@ def setting_leads(setting: Setting, lexicon: Lexicon) -> Iterator[Lead]:
         sign = "in its lead-in" if named.text.endswith(":") else "in the line above"
         yield from line_leads(named, sign, lexicon)
     for named in setting.recent[: setting.in_section]:
-        yield from _block_leads(named, "its section", lexicon)
+        if not (setting.is_head_listed and named is setting.head):
+            yield from _block_leads(named, "its section", lexicon)
     naming = [each for each in setting.headings if any(mention.may_be_product for mention in each.mentions)]
     for depth, heading in enumerate(naming):
         is_own = heading is setting.headings[0]

@@ -11,7 +11,7 @@ from reading import claims, extraction, reasons, sure, table
         ("The full KT300 die has 144 SMs.", "KT300: count compute_unit = 144"),
         ("# Kite K2\n\nIt is a single-die card with 96 GB of HBM.", "Kite K2: memory_capacity = 96 GB"),
         ("The Kite K2 has 1.97e14 bf16 FLOPs/s.", "Kite K2: compute bf16 = 197 TFLOPS"),
-        ("Groq's LPU has 230 MB of SRAM.", "LPU: cache_capacity sram = 230 MB"),
+        ("Groq's LPU has 230 MB of SRAM.", "Groq LPU: cache_capacity sram = 230 MB"),
         ("# KT300\n\n- Lark G6 GPU\n- 32 GB of memory", "KT300: memory_capacity = 32 GB"),
         (
             "# Cards\n\n- Kite K2\n  - 32 GB of HBM\n- Kite K3\n  - 64 GB of HBM",
