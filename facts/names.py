@@ -11,6 +11,7 @@ _WORD = re.compile(r"[^\W_]+|\+")
 _MEMORY = re.compile(r"\b([0-9]{1,3}) ?(?:gib|gb|g)\b")
 _SIZE = re.compile(r"[0-9]+gb")
 _BARE_SIZE = re.compile(r"[1-9][0-9]{1,2}")
+_PART_NUMBER = re.compile(r"[a-z]{1,3}[0-9]{3,}[a-z]?")
 PLURAL = re.compile(r".*[A-Z].*[0-9]s")
 _PCI_EXPRESS = re.compile(r"\bpci[- ]e(?:xpress)?\b")
 
@@ -84,6 +85,14 @@ class Names:
                 return self._without_vendor(rest)
         return words
 
+    def part_number(self, name: Name) -> str | None:
+        """What follows a known product's name, if that is a few letters and three digits or more."""
+        for length in range(1, len(name.model)):
+            known, rest = "".join(name.model[:length]), "".join(name.model[length:])
+            if known in self.catalogue and _PART_NUMBER.fullmatch(rest):
+                return rest + "".join(name.variant)
+        return None
+
     def without_fillers(self, name: Name) -> Name:
         return self.parse(" ".join((*_stripped(name.model, self.of_kind("fillers")), *name.variant)))
 
@@ -137,7 +146,7 @@ def _by_maker(name: Name, subjects: Collection[Subject], names: Names) -> list[S
         own, maker = names.parse(subject.name), "".join(words_of(subject.vendor or ""))
         first = own.model[0] if len(own.model) > 1 and own.model[0].isalpha() else None
         is_bare = first and first not in names.of_kind("systems") and own.key == first + name.key
-        return bool(is_bare or (maker and name.key == maker + own.key))
+        return bool(is_bare or names.part_number(own) == name.key or (maker and name.key == maker + own.key))
 
     found = [subject for subject in subjects if fits(subject)] if re.search("[0-9]", name.key) else []
     return found if len(found) == 1 else []

@@ -1,8 +1,9 @@
 """What a document says about its own figures: comparisons and written-out arithmetic."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from ...facts.extraction import Extraction
+from ...facts.statement import Arithmetic
 from ..figures import passages
 from ..products.grouping import Products
 from ..survey import Survey
@@ -13,7 +14,7 @@ from .prose import prose_comparisons
 from .restatements import restatements
 from .rows import side_by_side
 from .tables import table_comparisons
-from .tallies import prose_totals
+from .tallies import list_totals, prose_totals
 from .totals import table_totals
 
 __all__ = ["with_statements"]
@@ -35,10 +36,18 @@ def with_statements(
         disclosures = Disclosures(places, known.words)
         comparisons = [disclosures.noted(comparison) for comparison in comparisons]
     arithmetic = [each for place in places for each in calculations(place, known)]
-    arithmetic += [each for place in places for each in restatements(place, known)]
-    arithmetic += prose_totals(places, found.texts.document, known)
-    arithmetic += [each for table in found.tables for each in table_totals(table.grid, known)]
+    written = {each.result.evidence.position for each in arithmetic if each.certain}
+    arithmetic += [e for e in _implied(places, found, known) if e.result.evidence.position not in written]
     # A listing holds worked sums as well as programs. Only the former end in a unit.
     listings = [Place(passage) for place, passage in every.items() if place not in found.texts.at]
     arithmetic += [each for place in listings for each in calculations(place, known) if each.result.unit]
     return extraction.model_copy(update={"comparisons": tuple(comparisons), "arithmetic": tuple(arithmetic)})
+
+
+def _implied(places: Sequence[Place], found: Survey, known: Known) -> Iterator[Arithmetic]:
+    """The calculations that words and labels give, without signs."""
+    grids, document = [table.grid for table in found.tables], found.texts.document
+    yield from (each for place in places for each in restatements(place, known))
+    yield from list_totals(places, grids, document, known)
+    yield from prose_totals(places, document, known)
+    yield from (each for grid in grids for each in table_totals(grid, known))

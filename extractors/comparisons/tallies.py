@@ -1,6 +1,7 @@
 """Sums that sentences imply: "eight cards with 80 GB each, 640 GB in all", or the same over a section."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -10,8 +11,9 @@ from ...facts.document import Document, Heading
 from ...facts.statement import Arithmetic
 from ..figures.numbers import Number
 from ..sentences.splitting import sentences
+from ..tables.layout import Grid
 from .known import Known, Place, clause_after, clause_before
-from .totals import is_near, stated_figure
+from .totals import is_near, listed_accelerators, stated_figure
 
 LONGEST_NOUN_PHRASE, LONGEST_PARAGRAPH, MOST_TALLIES = 40, 1200, 40
 
@@ -50,6 +52,25 @@ def prose_totals(places: Sequence[Place], document: Document, known: Known) -> l
                 for written in _sums(stretch):
                     found.setdefault(written.result.evidence.position, written)
     return list(found.values())
+
+
+def list_totals(
+    places: Sequence[Place], grids: Sequence[Grid], document: Document, known: Known
+) -> Iterator[Arithmetic]:
+    """A document's one list of partitions, against the one total of accelerators in the text around it."""
+    lists = [found for grid in grids if (found := listed_accelerators(grid, known))]
+    if len(lists) != 1:
+        return
+    ((terms, form),) = lists
+    block = terms[0].evidence.block or 0
+    headings = [n for n, each in enumerate(document.blocks) if isinstance(each, Heading)]
+    beside = (p for p in places if p.cell is None and bisect(headings, p.block) == bisect(headings, block))
+    counts = [each for place in beside for each in _tallies(place, known) if each.what == "accelerator"]
+    totals = [each.figure for each in counts if each.is_total and not each.per]
+    if len(totals) == 1:
+        computed = sum(a.magnitude * b.magnitude for a, b in zip(terms[::2], terms[1::2], strict=True))
+        is_certain = is_near(totals[0], computed)
+        yield Arithmetic(operands=tuple(terms), form=form, result=totals[0], certain=is_certain, implied=True)
 
 
 def _sections(places: Sequence[Place], document: Document) -> Iterator[list[Place]]:

@@ -117,6 +117,26 @@ def _shown_products(column: int, lines: Sequence[Line], known: Known) -> Iterato
             return
 
 
+def listed_accelerators(grid: Grid, known: Known) -> tuple[list[Figure], str] | None:
+    """The figures of a list of partitions that add up to all its accelerators, and the form of that sum."""
+    if not 2 <= len(grid.body) <= MOST_SUMMANDS or known.words.pattern("total").fullmatch(
+        grid.body[-1][0].text
+    ):
+        return None
+    heads = _short([" ".join(cell.text for cell in grid.heads(column)) for column in range(grid.width)])
+    fields, accelerator, node = [_field(head, known) for head in heads], {"accelerator"}, {"node"}
+    each = [n for n, field in enumerate(fields) if field.what == accelerator and field.per == node]
+    nodes = [n for n, field in enumerate(fields) if field.what == node and not field.per]
+    if len(each) != 1 or len(nodes) != 1:
+        return None
+    terms = []
+    for row in (row for row in grid.body if any(digit in row[each[0]].text for digit in "123456789")):
+        places = (Place(row[n].passage, (row[0].text[:LONGEST_HEAD], heads[n])) for n in (*nodes, *each))
+        terms += [_sole_figure(place, known) for place in places]
+    counts = [figure for figure in terms if figure and not figure.unit]
+    return (counts, "+".join(["a*a"] * (len(counts) // 2))) if counts and len(counts) == len(terms) else None
+
+
 def _is_count_times(one: Figure, other: Figure, total: Figure) -> bool:
     return any(not a.unit and b.dimension == total.dimension for a, b in ((one, other), (other, one)))
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from ...facts.extraction import DocumentInfo
 from .names import EditionName, edition_name
-from .wording import squeezed
 
 LEAST_KEPT = 0.5
 """Of an edition's topics, in the next. Two issues of a newsletter are named like editions, and share few."""
@@ -21,10 +20,10 @@ class Candidate(NamedTuple):
 
 def editions_among(candidates: Sequence[Candidate]) -> list[list[int]]:
     """The positions of the editions of each work that has several, oldest first."""
-    names = [edition_name(candidate.document.location) for candidate in candidates]
+    names = [edition_name(each.document.location, {p for p, _ in each.topics}) for each in candidates]
     works = defaultdict(list)
     for position, (name, candidate) in enumerate(zip(names, candidates, strict=True)):
-        if candidate.topics and name.marks and not _names_a_product(name, candidate):
+        if candidate.topics and name.marks:
             works[name.work].append(position)
     chains: list[list[int]] = []
     for members in works.values():
@@ -32,12 +31,6 @@ def editions_among(candidates: Sequence[Candidate]) -> list[list[int]]:
         ordered = [position for _, position in sorted(zip(ranks, members, strict=True))] if ranks else []
         chains += _chains(ordered, candidates)
     return [chain for chain in chains if len(chain) > 1]
-
-
-def _names_a_product(name: EditionName, candidate: Candidate) -> bool:
-    """The `v5` of a product called "KT v5" marks no edition."""
-    products = {squeezed(product) for product, _ in candidate.topics}
-    return any(squeezed(mark) in product for mark in name.marks for product in products)
 
 
 def _ranks(names: Sequence[EditionName], documents: Sequence[DocumentInfo]) -> list[tuple[object, ...]]:

@@ -1,10 +1,12 @@
 """What an address or a path tells: a date, and which edition of which document it is."""
 
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from .dates import MONTH, calendar
+from .wording import squeezed
 
 NAMING_PARTS = 3
 """The file and the two folders above it. What lies higher up is about the user's disk."""
@@ -43,8 +45,11 @@ def words_of(location: str) -> list[str]:
     return re.findall(r"[^\W_]+", " ".join(re.split(r"[/\\]", unquote(location))[-NAMING_PARTS:]))
 
 
-def edition_name(location: str) -> EditionName:
-    """A bare number is no mark: `notes-1` and `notes-2` may as well be two parts."""
+def edition_name(location: str, products: Collection[str] = ()) -> EditionName:
+    """A bare number is no mark: `notes-1` and `notes-2` may as well be two parts.
+
+    Nor is the `v5` of "KT v5", if that is among the document's products.
+    """
     name = _ENDING.sub("", unquote(location).replace("\\", "/").lower())
     date, marks = None, []
     for form in _DATES:
@@ -54,6 +59,8 @@ def edition_name(location: str) -> EditionName:
                 marks.append(match[0])
     number: tuple[int, ...] = ()
     for match in reversed(list(_NUMBERED.finditer(name))):
+        if any(squeezed(match[0]) in squeezed(product) for product in products):
+            continue
         digits = re.findall(r"\d+", match["number"] or match["release"] or str(ord(match["letter"])))
         number, name = (*map(int, digits), *number), _without(name, match)
         marks.append(match[0])

@@ -206,11 +206,13 @@ class _Stated:
         if _are_parallel(one, other):
             titles = (entry.claim.labels.heading for entry in (one, other))
             return "like tables under “{}” and “{}” may describe two variants".format(*titles)
-        if not one.shares_label(other):
-            if index.bases.has_several(one) and one.claim.value != other.claim.value:
-                return "a product can have more than one of these"
-            if self._lacks_format(one) and not self._are_the_only_ratings(one, other):
-                return NO_FORMAT
+        is_one_row = one.shares_label(other) and (one.document is not other.document or not one.is_system)
+        if not is_one_row and index.bases.has_several(one) and one.claim.value != other.claim.value:
+            return "a product can have more than one of these"
+        if not (one.shares_label(other) or self._are_the_only_ratings(one, other)) and self._lacks_format(
+            one
+        ):
+            return NO_FORMAT
         return generic_doubt(one, other, index)
 
     def _lacks_format(self, entry: Entry) -> bool:
@@ -227,13 +229,16 @@ class _Stated:
 
 
 def _are_parallel(one: Entry, other: Entry) -> bool:
-    """Tables with the same rows, in sections of one level, of which neither names the product."""
+    """Tables with the same rows, in sections of one level, of which neither names the product.
+
+    A site's tables count the parts of many kinds of node, so for those the one label is enough.
+    """
     ours, theirs = one.claim.labels, other.claim.labels
     if one.document is not other.document or not one.shares_label(other) or ours.heading == theirs.heading:
         return False
     is_named = all(plain_id(e.claim.subject) in plain_id(e.claim.evidence.quote) for e in (one, other))
-    is_alike = one.sheet.are_alike(one.claim, other.claim)
-    return is_alike and not is_named and ours.sections[:-1] == theirs.sections[:-1]
+    is_alike = one.sheet.are_alike(one.claim, other.claim) and ours.sections[:-1] == theirs.sections[:-1]
+    return not is_named and (is_alike or (one.is_system and one.metric == "count"))
 
 
 def _is_named_by_row(entry: Entry) -> bool:

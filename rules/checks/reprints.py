@@ -6,6 +6,7 @@ Two versions print the same words around another number. That rests on no readin
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
+from textwrap import shorten
 
 from ...facts.claim import POSSIBLE, Claim, Figure, Seen
 from ..index.bases import Comparer
@@ -20,6 +21,8 @@ RULE = "changed-in-place"
 
 MOST_CHANGES = 5
 """In one finding."""
+
+LONGEST_LABELS = 60
 
 Pair = tuple[Seen, Seen]
 
@@ -79,6 +82,13 @@ def _is_specification(figure: Seen, bases: Comparer) -> bool:
     return is_main and not figure.labels.is_scanned
 
 
+def _description(figure: Seen) -> str:
+    """By the words that it stands under."""
+    labels = figure.labels
+    words = " | ".join((*labels.rows[:1], *labels.columns[:1])) or labels.heading
+    return f"The figure under “{shorten(words, LONGEST_LABELS, placeholder='…')}”" if words else "A figure"
+
+
 def _discrepancy(pairs: Sequence[Pair], before: Sheet, after: Sheet) -> Discrepancy:
     was, now = pairs[0]
     change = f"changed from {was.text} to {now.text} ({change_text(was.magnitude, now.magnitude)})"
@@ -86,7 +96,7 @@ def _discrepancy(pairs: Sequence[Pair], before: Sheet, after: Sheet) -> Discrepa
         "revision",
         "warning",
         RULE,
-        f"A figure in {file_name(after.document.location)} {change}",
+        f"{_description(now)} in {file_name(after.document.location)} {change}",
         cited=[],
         shown=[Figure(**each.quantity_fields(), evidence=each.evidence) for pair in pairs for each in pair],
         gap=gap_between(was.magnitude, now.magnitude),

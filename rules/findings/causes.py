@@ -186,4 +186,9 @@ def _outranked_value(found: Discrepancy) -> tuple[object, ...] | None:
     if found.rule != "same-figure" or not found.is_alarm or found.follows:
         return None
     better, worse = found.cited
-    return (worse.document.id, worse.reading) if better.rank < worse.rank else None
+    if better.rank < worse.rank:
+        return worse.document.id, worse.reading
+    # Within one document, the figure with fewer qualifiers can clash with several.
+    vague, exact = sorted(found.cited, key=lambda entry: len(entry.basis))
+    is_vaguer = vague.document is exact.document and len(vague.basis) < len(exact.basis)
+    return (vague.document.id, vague.reading) if is_vaguer else None

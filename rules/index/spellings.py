@@ -111,6 +111,7 @@ def _joined(spellings: Mapping[str, Spelling], names: Names) -> dict[str, str]:
         alike[spelling.name.key or key].append(spelling)
     joins = {key: other for key, group in alike.items() if (other := _plainer(group, alike, names))}
     joins |= _under_makers({key: group for key, group in alike.items() if key not in joins}, names)
+    joins |= _under_chips({key: group for key, group in alike.items() if key not in joins}, names)
     keys = {key: spelling.name.key or key for key, spelling in spellings.items()}
     once = {key: joins.get(product, product) for key, product in keys.items()}
     return {key: joins.get(product, product) for key, product in once.items()}
@@ -152,6 +153,21 @@ def _under_makers(alike: Mapping[str, Sequence[Spelling]], names: Names) -> dict
         elif len(keys) == 1 and fitting:
             joins[bare] = keys[0]
     return joins
+
+
+def _under_chips(alike: Mapping[str, Sequence[Spelling]], names: Names) -> dict[str, str]:
+    """A bare part number is the one product that has it behind a chip's name, despite a stray claim."""
+    longer: dict[str, list[str]] = defaultdict(list)
+    for key, group in alike.items():
+        if number := names.part_number(group[0].name):
+            longer[number].append(key)
+    return {
+        bare: keys[0]
+        for bare, keys in longer.items()
+        if len(keys) == 1 and bare in alike and bare not in names.catalogue
+        if sum(each.votes - 1 for each in _mentions(alike[bare])) <= 1
+        or _may_be_one(alike[bare], alike[keys[0]])
+    }
 
 
 def _may_be_one(one: Sequence[Spelling], other: Sequence[Spelling]) -> bool:

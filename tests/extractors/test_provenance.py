@@ -168,6 +168,11 @@ def test_editions_are_ordered_by_their_names(names):
     assert editions(*reversed(names)) == [names]
 
 
+def test_a_products_name_that_looks_like_a_revision_leaves_the_other_marks_in_force():
+    names = ["r50-2024-09.md", "r50-2025-03.md"]
+    assert editions(*names, products=["velmr50"] * 2) == [names]
+
+
 @pytest.mark.parametrize(
     ("names", "products"),
     [

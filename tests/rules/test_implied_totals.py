@@ -72,3 +72,9 @@ def test_the_other_rows_show_what_a_column_of_totals_is_made_of(last, raised):
     rows = ("a | 11 | 8 | 88", "b | 5 | 8 | 40", "c | 2 | 4 | 8", f"d | 4 | 8 | {last}")
     page = table("Name | Count | GPUs | Total GPUs", *rows)
     assert len(checks(page)) == 4 and len(alarms(page)) == raised
+
+
+@pytest.mark.parametrize(("total", "outcomes"), [(112, ["holds"]), (120, ["fails"]), (900, [])])
+def test_a_total_in_the_text_is_set_against_the_list_of_partitions(total, outcomes):
+    rows = table("Partition | Nodes | GPUs per node", "gpu | 20 | 4", "large | 4 | 8", "cpu | 90 | 0")
+    assert [check.outcome for check in checks(f"{rows}In total, Ivy has {total} GPUs.")] == outcomes

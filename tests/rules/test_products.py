@@ -112,3 +112,11 @@ def test_any_usual_spelling_finds_a_product_and_no_other(typed, found):
     assert [subject.name for subject in find_subjects(typed, known, Names(VOCABULARY))] == [found] * bool(
         found
     )
+
+
+def test_a_part_number_is_the_card_that_has_it_behind_a_chips_name():
+    analysis = run(said("Gaudi 3 QL-338", vendor="Intel"), said("QL-338", kind="system"), said("Gaudi 3"))
+    (card,) = find_subjects("QL-338", analysis.subjects, Names(VOCABULARY))
+    assert (card.name, card.kind, card.vendor) == ("Gaudi 3 QL-338", "chip", "Intel")
+    alone = products("Gaudi 3 QL-338")
+    assert find_subjects("QL-338", alone, Names(VOCABULARY)) == list(alone)

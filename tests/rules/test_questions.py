@@ -263,3 +263,23 @@ def test_two_like_tables_that_differ_in_several_figures_may_be_two_variants():
     assert alarms(run(f"{column(700, 80, 900)}\n\n{column(500, 80, 900)}"))
     analysis = run(f"{column(700, 80, 900)}\n\n{column(500, 64, 900)}")
     assert questions(analysis) and not alarms(analysis)
+
+
+def test_a_sentence_with_the_figure_of_another_product_that_it_names_is_a_question():
+    def findings(label):
+        return run(
+            f"K9 | power | 700 W\nK8 | power | 500 W\nK9 | power | 500 W | prose | label={label}"
+        ).findings
+
+    assert [each.question for each in findings("The K9 follows the K8 at")] == [True]
+    assert [each.question for each in findings("The K9 draws")] == [False]
+
+
+def test_a_sentence_that_fits_neither_its_tables_dense_nor_its_sparse_figure_is_one_alarm():
+    rows = "K9 | compute format=fp8 sparsity={} | {} TFLOPS"
+    page = [
+        rows.format("dense", 500),
+        rows.format("sparse", 1000),
+        "K9 | compute format=fp8 | 610 TFLOPS | prose",
+    ]
+    assert len(alarms(run("\n".join(page)))) == 1

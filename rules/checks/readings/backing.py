@@ -20,6 +20,7 @@ from .gaps import (
     changes,
     failures,
     gap_of,
+    is_an_option,
     is_between_sentences,
     rival_values,
 )
@@ -99,7 +100,7 @@ class _Look:
             entry = cited if cited.claim.confidence >= least else max(side, key=lambda e: e.claim.confidence)
             if not entry.is_sure and (reason := self.proof(entry)):
                 yield entry, reason
-            if not _is_open(entry, least) or self._fits_sibling(entry) or self._is_an_option(entry):
+            if not _is_open(entry, least) or self._fits_sibling(entry) or is_an_option(entry, self.index):
                 continue
             is_proven = rival.is_sure and self.witnesses.holding(rival, laws_only=True)
             if is_slip or found.gap <= (QUARTER if is_proven else NEAR):
@@ -123,7 +124,7 @@ class _Look:
             yield from ((entry, digits) for entry in trial.entries if _is_open(entry, CONCEIVABLE))
         is_one_column = all(e.product == target.product and e.shares_table(target) for e in trial.entries)
         is_one_sentence = all(e.product == target.product and e.shares_quote(target) for e in trial.entries)
-        for entry in (e for e in trial.entries if _is_open(e, least) and not self._is_an_option(e)):
+        for entry in (e for e in trial.entries if _is_open(e, least) and not is_an_option(e, self.index)):
             if entry.claim.confidence >= LIKELY and (reason := self._confirmation(entry)):
                 yield entry, reason
             elif (gap <= NEAR or is_bits_for_bytes) and not self._fits_sibling(entry):
@@ -149,11 +150,6 @@ class _Look:
         stated = self.index.evidence.get((entry.product, entry.metric), [])[:MOST_LOOKED_AT]
         same = (each for each in stated if each.reading == entry.reading and not each.shares_block(entry))
         return [each for each in same if each.claim.confidence >= least]
-
-    def _is_an_option(self, entry: Entry) -> bool:
-        """Its sentence or cell gives another value for the same figure."""
-        stated = self.index.evidence.get((entry.product, entry.metric), [])[:MOST_LOOKED_AT]
-        return any(e.key == entry.key and e.shares_quote(entry) and not e.agrees(entry) for e in stated)
 
     def _fits_sibling(self, entry: Entry) -> bool:
         """A related product has this very figure, so it may have been given to the wrong one."""

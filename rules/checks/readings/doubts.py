@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from ....facts.names import plain_id
 from ....facts.quantity import Interval
 from ...index.claims import Index
 from ...index.entries import Entry
@@ -20,13 +21,14 @@ from .gaps import (
     changes,
     failures,
     gap_of,
+    is_an_option,
     is_between_sentences,
     is_prose,
     rival_values,
 )
 
 FIRM = 0.95
-"""A reading this sure stands against a wide gap."""
+"""A reading this sure stands against a wide gap, and a surer one against another sentence."""
 
 UNIT_SLIPS = (10, 100, 1000, 1000**2)
 
@@ -35,7 +37,7 @@ def doubted(checked: Checked, index: Index) -> Reasons:
     look = _Look(checked.witnesses, index)
     for found in rival_values(checked):
         yield from look.against_pair(found) if found.is_sure else ()
-    yield from _against_twin_places(rival_values(checked))
+    yield from _against_twin_places([e for e in checked.discrepancies if e.rule == "same-figure"])
     for trial in failures(checked):
         yield from look.against_inputs(trial) if trial.is_sure else ()
     for found in changes(checked):
@@ -60,7 +62,8 @@ def _against_twin_places(rivals: Sequence[Discrepancy]) -> Reasons:
             places[one.product, one.document.id, blocks].append(found)
     for same in (each for each in places.values() if len({found.cited[0].printed_at for found in each}) > 1):
         reason = "its other figures differ there too, so the two places may describe two variants"
-        yield from ((entry, reason) for found in same for entry in found.sides[1] if entry.is_sure)
+        serious = (found for found in same if found.is_alarm)
+        yield from ((entry, reason) for found in serious for entry in found.sides[1] if entry.is_sure)
 
 
 def _against_change(found: Discrepancy) -> Reasons:
@@ -80,11 +83,21 @@ def _against_change(found: Discrepancy) -> Reasons:
         yield odd, f"{old.text} and {new.text} are far apart, under other words, so they may be two things"
 
 
+def _named_sibling(entry: Entry, is_refuted: bool) -> str | None:
+    """Another product of its sentence. Unless a law refutes the figure, a table must give it for that one."""
+    claim = entry.claim
+    words = plain_id(claim.evidence.quote).replace(plain_id(claim.subject), " ")
+    stated = (each for each in entry.sheet.by_metric.get(entry.metric, ()) if each.evidence.cell)
+    alike = {each.subject for each in stated if each.is_sure and each.interval.overlaps(claim.interval)}
+    chips = (each.name for each in entry.sheet.read.subjects if each.kind == "chip" and not entry.is_system)
+    return next((name for name in chips if plain_id(name) in words and (is_refuted or name in alike)), None)
+
+
 def _unfirm(odd: Entry, other: Entry) -> str | None:
     """Sentences give options, shares and older models in the very words of a specification."""
     if odd.shares_block(other):
         return f"its paragraph also gives {other.text}, so they may be two options"
-    if min(odd.claim.confidence, other.claim.confidence) < FIRM:
+    if min(odd.claim.confidence, other.claim.confidence) <= FIRM:
         return f"another sentence gives {other.text}, and no table or sum shows that both mean the same"
     return None
 
@@ -98,21 +111,29 @@ class _Look:
         sides = [[entry for entry in side if entry.is_sure] for side in found.sides]
         if not all(sides) or _is_slip(sides[0][0], sides[1][0].interval, sides[1][:1]):
             return
-        for side in (each for each in sides if all(map(is_prose, each)) and found.gap > NEAR):
-            if twin := self._twin(side[0]):
-                yield from ((entry, f"its document gives this figure as the {twin.label}") for entry in side)
+        for side, rivals in (sides, sides[::-1]) if found.gap > NEAR else ():
+            if all(map(is_prose, side)) and (reason := self._other_meaning(side[0], rivals[0])):
+                yield from ((entry, reason) for entry in side)
                 return
         odd, other = sorted(sides, key=self._support)
-        if (
-            is_between_sentences(found)
-            and not self._support(other)[0]
-            and (reason := _unfirm(odd[0], other[0]))
-        ):
+        is_undecided = is_between_sentences(found) and not self._support(other)[0]
+        if is_undecided and (reason := _unfirm(odd[0], other[0])):
             yield from ((entry, reason) for entry in odd)
         # A count of units is as often that of one die of two, or of a pair.
         is_wide = found.gap >= (HALF if odd[0].metric == "count" and is_prose(odd[0]) else WIDE)
         if is_wide and not any(self._support(odd)[:2]) and (reason := self._why_odd(odd[0], other)):
             yield from ((entry, reason) for entry in odd)
+
+    def _other_meaning(self, sentence: Entry, rival: Entry) -> str | None:
+        if twin := self._twin(sentence):
+            return f"its document gives this figure as the {twin.label}"
+        in_one = rival.document is sentence.document
+        is_refuted = in_one and bool(self.witnesses.holding(rival, laws_only=True))
+        if sibling := _named_sibling(sentence, is_refuted):
+            return f"it may be that of the {sibling}, which is named too"
+        if in_one and is_an_option(sentence, self.index):
+            return "its sentence gives several, as options or as parts"
+        return None
 
     def _support(self, side: Sequence[Entry]) -> tuple[bool, bool, bool, int, float]:
         """Whether a law confirms it, two documents give it, or a table does; and how well it is read."""

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ...index.entries import Entry
+from ...index.claims import Index
+from ...index.entries import MOST_VALUES, Entry
 from .. import Checked
 from ..discrepancy import Discrepancy, gap_between
 from ..equations import Trial
@@ -23,6 +24,12 @@ def gap_of(trial: Trial) -> Fraction:
 
 def is_prose(entry: Entry) -> bool:
     return entry.row is None or len(entry.claim.evidence.quote) > LONGEST_CELL
+
+
+def is_an_option(entry: Entry, index: Index) -> bool:
+    """Its sentence or cell gives another value for the same figure."""
+    stated = index.evidence.get((entry.product, entry.metric), [])[: MOST_VALUES**2]
+    return any(e.key == entry.key and e.shares_quote(entry) and not e.agrees(entry) for e in stated)
 
 
 def is_between_sentences(found: Discrepancy) -> bool:
