@@ -88,19 +88,38 @@ def _sections(places: Sequence[Place], document: Document) -> Iterator[list[Plac
 def _sums(tallies: Sequence[Tally]) -> Iterator[Arithmetic]:
     for each in (tally for tally in tallies if tally.per):
         alike = [tally for tally in tallies if tally.what == each.what and tally is not each]
+        if each.what in ADDITIVE:
+            alike = [tally for tally in alike if tally.sentence == each.sentence] or alike
         counts = [tally for tally in tallies if tally.what == each.per]
         if len(alike) != 1 or len(counts) != 1 or each.what == each.per:
             continue
         (total,), (count,) = alike, counts
         is_whole = total.per == count.per or (total.is_total and total.sentence == count.sentence)
-        if is_whole and total.figure.magnitude > each.figure.magnitude and count.figure.magnitude > 1:
+        is_slip = _is_slip(count.figure, each.figure, total.figure)
+        if (
+            is_whole
+            and count.figure.magnitude > 1
+            and (is_slip or total.figure.magnitude > each.figure.magnitude)
+        ):
             yield Arithmetic(
                 operands=(count.figure, each.figure),
                 form="a*a",
                 result=total.figure,
-                certain=_is_meant(count, each, total),
+                certain=is_slip or _is_meant(count, each, total),
                 implied=True,
             )
+
+
+def _is_slip(count: Figure, each: Figure, total: Figure) -> bool:
+    """The digits add up, and only the units do not: another prefix, or bytes for bits."""
+    has_both = each.unit.endswith("b/s") != total.unit.endswith("b/s")
+    computed = each.interval.scaled(count.magnitude)
+    # One digit fits too much, and a thousand parts explain a prefix by themselves.
+    is_telling = all(len(f.value) > 1 for f in (each, total)) and not is_near(count, 1000)
+    return bool(each.unit and is_telling) and any(
+        total.interval.overlaps(computed.scaled(factor)) or total.interval.scaled(factor).overlaps(computed)
+        for factor in ((1000, 8) if has_both else (1000,))
+    )
 
 
 def _is_meant(count: Tally, each: Tally, total: Tally) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from ..checks import Checked
 from ..checks.diagnosis import UNKNOWN_CAUSE
 from ..checks.discrepancy import Discrepancy
+from ..checks.outliers import PREFIX_RULE
 from ..checks.support import distinct_readings, retried
 from ..index.claims import Index
 from ..index.entries import MOST_VALUES, Entry
@@ -63,7 +64,9 @@ class _Known:
         changes = [each for each in alarms if each.rule in CHANGES]
         self.replacing = {old.reading: each for each in changes for old in each.replaced}
         self.changed = {(each.occasion, each.cited[1].key): each for each in changes if each.occasion}
-        self.blamed = {entry.reading: each for each in alarms if not each.suspects for entry in each.against}
+        odd = [each for each in alarms if each.rule == PREFIX_RULE]
+        leaders = [*odd, *(each for each in alarms if not each.suspects)]
+        self.blamed = {entry.reading: each for each in leaders for entry in each.against}
         conflicts = (each for each in alarms if each.rule == "same-figure")
         self.conflicts = {
             e.reading: each for each in conflicts for side in each.sides for e in distinct_readings(side)
@@ -79,7 +82,7 @@ class _Known:
             return self._after_revision(found) or self._with_source(found)
         leaders = [self.replacing.get(old.reading) for old in found.rests_on]
         leaders += [self.blamed.get(entry.reading) for entry in found.suspects]
-        leader = next(filter(None, leaders), None)
+        leader = next((each for each in leaders if each and each is not found), None)
         return replace(found, follows=leader.id) if leader else found
 
     def _still_resting(self, old: Entry, new: Entry) -> Iterator[str]:

@@ -42,6 +42,7 @@ def test_a_paragraph_that_counts_nodes_and_accelerators(total, raised):
         ("Birch has 2,978 nodes. Each node has four GPUs.\n\nIn total, it has {} GPUs.", "11,912", "11,812"),
         ("- 42 nodes\n- 4 x Ondra X40 GPUs per node\n- {} GPUs in total", "168", "160"),
         ("There are 16 racks, each with 72 GPUs, for a total of {} GPUs.", "1,152", "1,252"),
+        ("It has four GPUs. Every GPU has a 400 {} adapter, which gives it 1.6 Tb/s.", "Gb/s", "GB/s"),
         ("The Kite K9 has a memory bandwidth of 1,935 GB/s ({} TB/s).", "1.9", "1.6"),
     ],
 )
@@ -60,6 +61,7 @@ def test_a_sum_that_sentences_imply_is_confirmed_or_is_one_finding(text, right, 
         "Ivy has 20 nodes, each with 4 GPUs, and 2 nodes with 8 GPUs. It has 96 GPUs in total.",
         "Ivy has 20 nodes, each with 4 GPUs. The site has 900 GPUs in total.",
         "Ivy has 74 cabinets, each holding 128 nodes, for 9,500 nodes in all.",
+        "A pod has 1,024 chips. Each pod row gives 1 EFLOPS per chip type, or 2 EFLOPS with sparsity.",
         "Each link runs at 200 Gb/s (50 GB/s).",
     ],
 )

@@ -14,7 +14,7 @@ USUAL = (("2.0 TB/s", "80 GB"), ("3.2 TB/s", "96 GB"))
 
 
 def test_a_figure_a_thousandth_of_its_neighbours_has_the_wrong_prefix():
-    (alarm,) = alarms(run(products(*USUAL, ("4.8 GB/s", "40 GB"))))
+    (alarm,) = alarms(run(products(*USUAL, ("4.8 GB/s", "141 GB"))))
     assert alarm.rule == "odd-prefix" and cited(alarm)[0] == "4.8 GB/s"
 
 
@@ -40,3 +40,9 @@ def test_memory_is_set_against_the_size_in_the_products_name(stated, rules):
 def test_a_figure_that_cannot_go_with_the_others_of_its_table(rows, figure):
     (alarm,) = alarms(run(rows.replace(",", "")))
     assert figure in cited(alarm)
+
+
+def test_a_bound_that_fails_on_a_figure_which_an_equation_faults_is_no_second_alarm():
+    chip = "K9 | memory_capacity | 96 TB\nK9 | memory_bandwidth | 4 TB/s"
+    rack = "Rack | count of=accelerator | 36\nRack | memory_capacity | 3456 GB"
+    assert [alarm.rule for alarm in alarms(run(f"{chip}\n\n{rack}"))] == ["system-total"]

@@ -138,6 +138,7 @@ def _failure(
         further=figures_of(everyone),
         concerns=everyone,
         against=against,
+        suspects=first.entries if first.formula.relation != "=" else (),
         gap=gap_between(first.target.magnitude, first.computed_value),
         working=first.check.working,
         support=[*_implied(first, suspects), *others, *_confirmations(first, suspects, witnesses)],

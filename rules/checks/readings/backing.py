@@ -122,15 +122,15 @@ class _Look:
         if len(trial.entries) > 2 and target.metric != "count" and is_off_by(target, trial.computed, 1000):
             digits = f"{trial.result_text} has the very digits of {target.text}"
             yield from ((entry, digits) for entry in trial.entries if _is_open(entry, CONCEIVABLE))
-        is_one_column = all(e.product == target.product and e.shares_table(target) for e in trial.entries)
+        is_one_table = all(e.shares_table(target) for e in trial.entries)
         is_one_sentence = all(e.product == target.product and e.shares_quote(target) for e in trial.entries)
         for entry in (e for e in trial.entries if _is_open(e, least) and not is_an_option(e, self.index)):
             if entry.claim.confidence >= LIKELY and (reason := self._confirmation(entry)):
                 yield entry, reason
             elif (gap <= NEAR or is_bits_for_bytes) and not self._fits_sibling(entry):
                 yield entry, f"{trial.result_text} is too like {target.text} to be chance"
-            elif (is_one_column and gap < WIDE) or (is_one_sentence and gap < HALF):
-                yield entry, "one table or sentence gives all the figures of the sum for one product"
+            elif (is_one_table and gap < WIDE) or (is_one_sentence and gap < HALF):
+                yield entry, "one table or sentence gives all the figures of the sum"
 
     def _confirmation(self, entry: Entry) -> str | None:
         """A law that holds on it or on its like in the same table, or another place that says the same."""
