@@ -14,7 +14,7 @@ from ..tables.layout import Grid
 from .known import Known, Place
 
 LONGEST_HEAD, MOST_FIELDS, MOST_SUMMANDS = 60, 40, 9
-MOST_FACTORS, FEWEST_PROOFS = 8, 3
+MOST_FACTORS, FEWEST_PROOFS, MOST_LINES = 8, 3, 200
 
 NEAR = Fraction(3, 4)
 """Unless labels spell its sum out, a total that misses by more than this factor is about something else."""
@@ -53,7 +53,7 @@ def table_totals(grid: Grid, known: Known) -> Iterator[Arithmetic]:
     lines = places[:-1] if has_total else places
     labelled = list(_products(columns, lines, known)) if has_parts[0] else []
     yield from labelled
-    for column in wholes if len(lines) > FEWEST_PROOFS else ():
+    for column in wholes if FEWEST_PROOFS < len(lines) <= MOST_LINES else ():
         if not any(each.result.evidence.cell == lines[0][column].cell for each in labelled):
             yield from _shown_products(column, lines, known)
     if has_parts[1]:
