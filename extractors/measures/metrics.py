@@ -106,6 +106,8 @@ def _reaches(layer: Layer, context: Context, dimension: str) -> bool:
     if context.figure.number.doubt == "network" or dimension == "number":
         is_near = layer.role == "lead" or (layer.role == "beside" and "a baseline" in context.signs)
         return is_near and dimension == "number"
+    if layer.role == "heading" and dimension == "B" and context.has("capacity_word", *OWN):
+        return not layer.values("weak")
     if layer.role in ("intro", "heading"):
         return dimension in ("B", "B/s") and "a table of several metrics" not in context.signs
     return dimension in _CROWDED or layer.role != "beside"
@@ -123,6 +125,8 @@ def _by_default(context: Context, default: str | None, dimension: str) -> Found 
         return _NO_WORD
     if dimension == "B" and context.scope and context.scope.what == "memory_stack":
         return Found(default, "named by its own words")
+    if dimension == "B" and context.has("capacity_word", *OWN) and "a table of machines" not in context.signs:
+        return Found(default, "hinted by its own words")
     if dimension == "B":
         return Found(default, "named by its unit alone")
     if any(layer.values("direction") for layer in context.near(*NEAR, "lead")):

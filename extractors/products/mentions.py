@@ -107,6 +107,7 @@ def _mention(runs: Runs, first: int, end: int) -> Mention:
         own = f"{vendor} {words[0].text}"
     noun, noun_text = noun_at(text, words[-1].end, lexicon)
     stop = words[-1].end + len(noun_text) + bool(noun_text)
+    is_set_off = text.startswith(",", stop) and text[:lead].endswith(", the ")  # "Its rival, the Kite, has"
     return Mention(
         start=words[0].start,
         end=words[-1].end,
@@ -119,7 +120,7 @@ def _mention(runs: Runs, first: int, end: int) -> Mention:
         predicate=_predicate(text, stop, lexicon)
         or _apposition(text[max(0, lead - NOUN_REACH) : lead], lexicon),
         counted=bool(COUNT_BEFORE.search(text[max(0, lead - 32) : lead]) or COUNT_AFTER.match(text, stop)),
-        acts=_acts(text, stop, lexicon),
+        acts=_acts(text, stop + is_set_off, lexicon),
     )
 
 
@@ -158,8 +159,9 @@ def noun_at(text: str, end: int, lexicon: Lexicon) -> tuple[str, str]:
 
 def _acts(text: str, end: int, lexicon: Lexicon) -> bool:
     start = adverb.end() if (adverb := _ADVERB.match(text, end)) else end
-    verb = lexicon.first(text[start : start + 24])
-    return verb is not None and verb.is_cue("has") and text[start + 1].islower()
+    words = re.sub(r"\A is (?:also|now|still)", " is", text[start : start + 32])
+    verb = lexicon.first(words)
+    return verb is not None and verb.is_cue("has") and words[1].islower()
 
 
 def _predicate(text: str, end: int, lexicon: Lexicon) -> str:

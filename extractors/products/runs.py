@@ -189,7 +189,8 @@ class Runs:
         last, is_hyphenated = run[-1], self.text[run[-1].end] == "-"
         is_numbered = any(each.shape in ("model", "number") for each in run)
         if word.shape == "size":
-            return is_numbered or last.shape == "variant"
+            is_figure = " " in word.text and self.text.startswith(" of ", word.end)
+            return (is_numbered or last.shape == "variant") and not is_figure
         if word.shape == "variant":
             return not _GENERATION.match(self.text, word.end)
         if word.shape == "number":

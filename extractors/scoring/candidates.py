@@ -11,7 +11,7 @@ from .ways import AFTER_A_CHIP, KEY, Way, Ways
 RINGS = (
     (
         *(KEY, "within its name", "paired with it", "its owner", "its possessor"),
-        *("before, acting", "before, plain", "the subject after it"),
+        *("before, acting", "before, plain", "the subject after it", "its clause is about it"),
     ),
     (
         "heads its paragraph",

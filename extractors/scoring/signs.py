@@ -34,6 +34,7 @@ _SPELT_OUT = {
 _NAMING = {
     "its key",
     "its clause is about it",
+    "a pronoun stands for it in its paragraph",
     "right after it",
     "the only name",
     "before, acting",
@@ -82,15 +83,23 @@ def _own_signs(choice: Choice, vocabulary: Vocabulary) -> Iterator[str]:
     if "its key" not in best.signs:
         yield from (f"{trait} name" for trait in best.product.traits)
     size = size_of(meaning, vocabulary)
-    # A labelled cell of the wrong size is what the rules exist to find.
-    if size == "far too small":
+    # A labelled figure of the wrong size is what the rules exist to find.
+    is_labelled = meaning.sign == "named by its label" if is_tabled else _is_said_of_a_chip(choice)
+    if size == "far too small" or (size == "too small" and not is_labelled):
         yield size
-    elif size and not (is_tabled and (size != "too small" or meaning.sign == "named by its label")):
-        yield size if size == "too small" else f"{size}, of a {best.product.kind}"
+    elif size and size != "too small" and not is_tabled:
+        yield f"{size}, of a {best.product.kind}"
     yield from _count_signs(choice, context.count) if context.count else ()
     yield from (sign for sign, holds in _of_qualifiers(choice).items() if holds)
     if not (is_tabled or context.count or any(context.near(*OWN, "label"))):
         yield "no words of its own"
+
+
+def _is_said_of_a_chip(choice: Choice) -> bool:
+    """ "The Kite GPU has 5.3 GB/s of memory bandwidth"."""
+    best = choice.candidates[0]
+    is_named = "before, acting" in best.signs and "called a chip" in best.product.traits
+    return is_named and choice.meaning.sign == "named by its own words"
 
 
 def _beside_the_point(choice: Choice) -> Iterator[Iterable[str]]:
@@ -103,11 +112,9 @@ def _beside_the_point(choice: Choice) -> Iterator[Iterable[str]]:
     is_spelt_out = (
         choice.meaning.metric == "memory_capacity" and choice.meaning.sign == "named by its own words"
     )
-    is_chips = (
-        choice.products[0].kind == "chip"
-        and "called a chip" in choice.products[0].traits
-        and choice.candidates[0].signs & {"before, acting", "before, plain"}
-    )
+    is_chips = bool(choice.products[0].traits & {"called a chip", "listed"}) and choice.candidates[
+        0
+    ].signs & {"before, acting", "before, plain"}
     if is_spelt_out or is_chips or choice.qualifiers[0].get("of") in ("accelerator", "node"):
         yield ["among a host's figures"]
     if choice.meaning.metric in LINK_METRICS:

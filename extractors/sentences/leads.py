@@ -16,6 +16,7 @@ MOST_NAMES = 6
 _POSSESSIVE = re.compile(r"(?:['’]s?|, whose)(?: [\w-]+){0,3} ~?")
 _ADJACENT = re.compile(r"(?: [A-Z]\w+(?= [0-9]))?[ :,]{0,2}(?:[-–—=] )?\(?(?:up to |at |with |an? )?~?")
 _CLAUSE = re.compile(r",? (?:which|that|each|whose|with|having|(?:is |was )?an?)\b[^;]*")
+_WHICH = re.compile(r", which [a-z]+s [^,;()]*")
 _OWNED = re.compile(r"(?:[\w/-]+ ){0,5}?(?:on|for|in|of|from|per|across) (?:[a-z-]+ ){0,3}")
 _AND_MORE = re.compile(r"(?:[\w/-]+ ){0,3}and [\w./ ]{1,24}? (?:on|for|in|of) (?:[a-z-]+ ){0,3}")
 _FRONTED = re.compile(r"(?:With|At|Featuring|Offering|Boasting|Packing|Delivering|Powered|Built|Equipped)\b")
@@ -53,6 +54,12 @@ def _before(
 ) -> Iterator[Lead]:
     turn = _last_turn(named.plain, span[0], phrase.number.start, lexicon)
     standings = {each: standing_of(named, each, lexicon) for each in (*names[:1], *names[-MOST_NAMES:])}
+    if (
+        names
+        and not names[-1].counted
+        and _WHICH.fullmatch(named.plain, names[-1].noun_end, phrase.number.start)
+    ):
+        standings[names[-1]] = "acting" if names[-1].shown else "doubtful"
     free = [each for each, standing in standings.items() if standing in FREE]
     if names:
         yield from _last_before(named.plain, names[-1], phrase)

@@ -8,6 +8,7 @@ from reading import claims, extraction, reasons, sure, table
     ("text", "expected"),
     [
         ("The Kite K2 has twice the VRAM (48 GB).", "Kite K2: memory_capacity = 48 GB"),
+        ("Oakmere gives KT300 96 GB of HBM.", "KT300: memory_capacity = 96 GB"),
         ("The full KT300 die has 144 SMs.", "KT300: count compute_unit = 144"),
         ("# Kite K2\n\nIt is a single-die card with 96 GB of HBM.", "Kite K2: memory_capacity = 96 GB"),
         ("The Kite K2 has 1.97e14 bf16 FLOPs/s.", "Kite K2: compute bf16 = 197 TFLOPS"),
@@ -22,6 +23,20 @@ from reading import claims, extraction, reasons, sure, table
 )
 def test_a_figure_goes_to_the_name_that_its_words_mean(text, expected):
     assert expected in claims(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("The Kite K2 GPU has 5.3 GB/s of memory bandwidth.", "Kite K2: memory_bandwidth = 5.3 GB/s"),
+        ("The Kite K2 is also rated at 40 TFLOPS of FP64.", "Kite K2: compute fp64 = 40 TFLOPS"),
+        ("Its sibling, the Kite K3, keeps 96 GB of HBM.", "Kite K3: memory_capacity = 96 GB"),
+        ("The K3 replaces the Kite K2, which offers 96 GB of HBM.", "Kite K2: memory_capacity = 96 GB"),
+        ("The Kite K3 raises the capacity to 141 GB.", "Kite K3: memory_capacity = 141 GB"),
+    ],
+)
+def test_what_a_sentence_plainly_says_of_its_subject_is_sure_even_if_wrong(text, expected):
+    assert sure(text) == {expected}
 
 
 def test_a_page_with_a_title_and_no_body_is_read():
