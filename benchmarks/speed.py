@@ -59,7 +59,7 @@ import sys
 from specproof.facts.news import News
 from specproof.flows import run
 from specproof.store import Store
-run.publish = lambda store: News(when="")
+run.publish = lambda store, spending: News(when="")
 run.run_once(Store.open(sys.argv[1]))
 """
 PRODUCTS_A_PAGE = 25

@@ -283,3 +283,8 @@ def test_a_sentence_that_fits_neither_its_tables_dense_nor_its_sparse_figure_is_
         "K9 | compute format=fp8 | 610 TFLOPS | prose",
     ]
     assert len(alarms(run("\n".join(page)))) == 1
+
+
+def test_copies_of_a_sentence_do_not_back_a_far_count():
+    page = "Rack | count of=accelerator | 16\nRack | count of=accelerator | 30000 | prose"
+    assert not alarms(run(page, page))

@@ -136,7 +136,7 @@ class _Look:
         return None
 
     def _support(self, side: Sequence[Entry]) -> tuple[bool, bool, bool, int, float]:
-        """Whether a law confirms it, two documents give it, or a table does; and how well it is read."""
+        """Whether a law, two documents in other words, or a table back it; and how well it is read."""
         first = side[0]
         laws = self.witnesses.holding(first, laws_only=True)
         return (
@@ -145,7 +145,7 @@ class _Look:
                 for t in laws
                 for each in t.entries
             ),
-            len({entry.document.id for entry in side}) > 1,
+            len({e.document.id for e in side}) > 1 and len({e.claim.evidence.quote for e in side}) > 1,
             any(entry.row is not None for entry in side),
             -first.rank,
             max(entry.claim.confidence for entry in side),
