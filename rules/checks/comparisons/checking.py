@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
@@ -140,7 +141,7 @@ def _trusted(readings: Sequence[Reading]) -> list[Reading]:
     kept = []
     for reading in readings:
         certainty = reading.comparison.certainty
-        if certainty == "possible" and _may_be_chance(reading):
+        if (certainty == "possible" and _may_be_chance(reading)) or _is_far_fetched(reading):
             continue
         held, missed = tally[reading.table, True], tally[reading.table, False]
         is_trusted = certainty == "certain" and not (reading.table and not held and missed > 2)
@@ -152,6 +153,16 @@ def _trusted(readings: Sequence[Reading]) -> list[Reading]:
         ):
             kept.append(reading)
     return kept
+
+
+def _is_far_fetched(reading: Reading) -> bool:
+    """A figure from another sentence that makes the result ten times off is not the one meant."""
+    stated, outcome = reading.comparison.stated, reading.outcome
+    if stated is None or outcome is None or reading.holds or stated.evidence.cell:
+        return False
+    places = [side.figure.evidence for side in (reading.left, reading.right)]
+    is_apart = places[0].quote != places[1].quote and not any(each.cell for each in places)
+    return is_apart and gap_between(stated.magnitude, outcome.value) > Fraction(9, 10)
 
 
 def _may_be_chance(reading: Reading) -> bool:

@@ -78,6 +78,7 @@ WRONG = [
 ]
 
 FINE = [
+    "The Kite K7 has 128 GB of memory. Marlow projects 60,000 GB of memory for the Kite K9 (+129% YoY).",
     "From 80 GB to 141 GB and from 3.35 TB/s to 4.8 TB/s: 76% and 43% more.",
     "Capacity and bandwidth rise 76% and 43%, from 80 GB to 141 GB and from 3.35 TB/s to 4.8 TB/s.",
     "The Kite K9 has 8 stacks of 24 GB, 2.4x the 80 GB of the Kite K7.",
