@@ -21,6 +21,9 @@ _FIRM = (
 )
 _ARTICLE = re.compile(r"(?i)\b(?:the|an?|each|our|my|one|single)(?: [a-z-]+)? \Z")
 _RUN_IN = re.compile(r"(?: \([^()]*\))?(?::| [—–=-] )")
+_HAS_A_FIGURE = re.compile(
+    r"(?: [a-z]+){1,3} ~?[0-9][0-9.,]* ?(?:[GT]i?B of (?:HBM|GDDR|VRAM)|[TP](?:FL)?OPS)"
+)
 _FIGURES_FOLLOW = re.compile(r"(?:,| with| at|:)? \(?~?[0-9]")
 
 
@@ -55,6 +58,7 @@ def _signs(mention: Mention, text: str, setting: Setting, shapes: Shapes) -> Ite
         or (mention.counted and mention.is_numbered)
         or any(t.end + 2 >= len(before) for t in introducers),
         "acts": mention.acts,
+        "has a figure": mention.acts and bool(_HAS_A_FIGURE.match(text, mention.end)),
         "heads": mention.heads
         or (opens and (bool(_RUN_IN.match(text, mention.end)) or len(text) - mention.end < 3)),
         "heading": setting == "heading",
@@ -70,7 +74,7 @@ def _standing(mentions: list[set[str]], is_company: bool) -> Standing:
     signs = set().union(*mentions)
     if is_company:
         return "possible" if signs & {"described", "cell"} else "none"
-    if signs & {"described", "product"}:
+    if signs & {"described", "product", "has a figure"}:
         return "shown"
     if "numbered" in signs:
         is_shown = (

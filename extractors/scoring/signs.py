@@ -80,6 +80,12 @@ def _own_signs(choice: Choice, vocabulary: Vocabulary) -> Iterator[str]:
     yield from context.signs.difference(*_beside_the_point(choice))
     yield from ["in a table"] * is_tabled + [f"{meaning.metric} {meaning.sign}"] * is_guess
     yield from best.signs & _OF_SUBJECT
+    havers = [each for each in choice.candidates if "said to have it" in each.signs]
+    yield from ["another name is said to have it"] * bool(
+        havers
+        and best.product not in (each.product for each in havers)
+        and not best.signs & {"within its name", "its owner"}
+    )
     if "its key" not in best.signs:
         yield from (f"{trait} name" for trait in best.product.traits)
     size = size_of(meaning, vocabulary)

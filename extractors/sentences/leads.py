@@ -16,6 +16,7 @@ MOST_NAMES = 6
 _POSSESSIVE = re.compile(r"(?:['’]s?|, whose)(?: [\w-]+){0,3} ~?")
 _ADJACENT = re.compile(r"(?: [A-Z]\w+(?= [0-9]))?[ :,]{0,2}(?:[-–—=] )?\(?(?:up to |at |with |an? )?~?")
 _CLAUSE = re.compile(r",? (?:which|that|each|whose|with|having|(?:is |was )?an?)\b[^;]*")
+_HAS = re.compile(r"(?: [a-z]+){1,4} ~?")
 _WHICH = re.compile(r", which [a-z]+s [^,;()]*")
 _OWNED = re.compile(r"(?:[\w/-]+ ){0,5}?(?:on|for|in|of|from|per|across) (?:[a-z-]+ ){0,3}")
 _AND_MORE = re.compile(r"(?:[\w/-]+ ){0,3}and [\w./ ]{1,24}? (?:on|for|in|of) (?:[a-z-]+ ){0,3}")
@@ -77,6 +78,8 @@ def _before(
 
 def _last_before(text: str, mention: Mention, phrase: Phrase) -> Iterator[Lead]:
     gap = text[mention.noun_end : phrase.number.start]
+    if mention.acts and not mention.counted and _HAS.fullmatch(gap):
+        yield Lead(mention, "said to have it")
     if _POSSESSIVE.fullmatch(gap):
         yield Lead(mention, "its possessor")
     elif _ADJACENT.fullmatch(gap):

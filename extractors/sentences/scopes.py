@@ -106,6 +106,8 @@ def stated_scope(text: str, lexicon: Lexicon, source: Source = "own") -> Scope |
     """From "per GPU", "/node", "on each card" or "total"."""
     for match in _PER.finditer(text):
         found = _noun_at(text, match.end(), source, lexicon)
+        if found and match[0].lower().startswith("on a") and "board" in found[0].what.lower():
+            continue  # "A module on a baseboard" says where it sits.
         if found and not (match[0].startswith("/") and _is_pair(text, match, found[1], lexicon)):
             return found[0]
     return (

@@ -39,6 +39,12 @@ def test_what_a_sentence_plainly_says_of_its_subject_is_sure_even_if_wrong(text,
     assert sure(text) == {expected}
 
 
+def test_a_clause_with_an_unknown_subject_gives_nothing_to_the_name_before_it():
+    found = claims("The KT300 has 432 GB of HBM, while Lorimer has 288 GB of HBM.")
+    assert "KT300: memory_capacity = 432 GB" in found
+    assert "KT300: memory_capacity = 288 GB" not in found
+
+
 def test_a_page_with_a_title_and_no_body_is_read():
     page = "<title>Kite K2</title><p>The Kite K2 has 96 GB of HBM."
     assert claims(page, "page.html") == {"Kite K2: memory_capacity = 96 GB"}
