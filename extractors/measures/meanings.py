@@ -10,7 +10,7 @@ from ..products.mentions import is_known_chip
 from .hosts import is_hosts
 from .metrics import Refused, metric_of
 from .qualifiers import qualifiers_of
-from .units import settled
+from .units import PER_CLOCK, is_per_clock, settled
 
 LINK_METRICS = ("scale_up_bandwidth", "scale_out_bandwidth", "host_bandwidth")
 
@@ -25,12 +25,17 @@ _PASSIVE = re.compile(r"(?<!creas)(?<!reduc)(?<!rais)(?<!improv)ed(?: \w+)? by ~
 _PLUS = re.compile(r"(?:^|[\s(])\+\Z")
 _MORE_THAN = re.compile(r" (?:more|less|fewer) than\b")
 _PER = re.compile(r"\A(?: \w+){0,3} per (?=[a-z])")
-_PER_CLOCK = re.compile(r"(?i) ?(?:/|per) ?(?:clk|clock|cycle)")
 _LINKS = re.compile(
     r" (?!of |per |across |over |via |through |from )"
     r"(?:[\w-]+ ){0,3}?(?<!of )(?<!the )(?:links|connections)\b"
 )
-_HOSTS_CORES = {"beside a processor", "label: host", "among a host's figures", "a table of machines"}
+_HOSTS_CORES = {
+    "said of nodes",
+    "beside a processor",
+    "label: host",
+    "among a host's figures",
+    "a table of machines",
+}
 _OWNED = re.compile(r" (?:\w+ ){0,2}(?:of|in|on|for) ")
 
 
@@ -101,8 +106,8 @@ def _faults(context: Context) -> Iterator[str]:
     is_added = any(term.is_cue("difference") and not before.text[term.end :].strip(" ~") for term in last)
     if is_more or (is_added and not _PASSIVE.search(before.text)) or _PLUS.search(text[: number.start][-2:]):
         yield "a difference"
-    if _PER_CLOCK.match(text, number.end) and number.unit and number.unit.endswith("B"):
-        yield "a rate for each clock"
+    if is_per_clock(number, text):
+        yield PER_CLOCK
     if context.count and context.scope and context.scope[:] == ("part", context.count.part, "own"):
         yield "for a part that the vocabulary lacks"
     basis = _PER.search(after.text)

@@ -6,8 +6,16 @@ from dataclasses import replace
 from ..context import NEAR, Context
 from ..figures.numbers import SIZE_LETTERS, Number
 
+PER_CLOCK = "a rate for each clock"
+
+_PER_CLOCK = re.compile(r"(?i) ?(?:/|per) ?(?:clk|clock|cycle)")
 _RATE = re.compile(r"(?i)\b(?:FL)?OPS\b")
 _NETWORK = {"scale_out_bandwidth", "scale_up_bandwidth", "host_bandwidth", "lane_rate", "pin_rate"}
+
+
+def is_per_clock(number: Number, text: str) -> bool:
+    """ "5,120 bytes/clk" is neither a size nor a rate in time."""
+    return (number.unit or "").endswith("B") and _PER_CLOCK.match(text, number.end) is not None
 
 
 def _counts_transistors(context: Context) -> bool:

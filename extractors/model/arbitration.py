@@ -33,7 +33,7 @@ class Rivals(NamedTuple):
 def arbitrated(figures: Sequence[Rivals], subjects: NamedSubjects) -> Iterator[Answer]:
     theirs = [_steadied(each, subjects) for each in figures]
     compared = [
-        _agree(each.ours, answer, subjects)
+        _is_on_topic(each.ours, answer, subjects)
         for each, answer in zip(figures, theirs, strict=True)
         if answer and each.ours and _confidence(each.ours) >= SUREST and _is_asked_for(each.ours)
     ]
@@ -111,6 +111,15 @@ def _topics(answer: Answer) -> set[tuple[str, str]]:
 
 def _bases(answer: Answer) -> set[object]:
     return {(reading.stance, *sorted(reading.qualifiers.items())) for reading in answer.readings}
+
+
+def _is_on_topic(ours: Answer, theirs: Answer, subjects: NamedSubjects) -> bool:
+    """On product and metric. Where only the basis differs, the model is as often the one that is right."""
+    return _agree(ours, theirs, subjects) or any(
+        one.metric == other.metric and subjects.are_akin(one.subject, other.subject)
+        for one in ours.readings
+        for other in theirs.readings
+    )
 
 
 def _agree(one: Answer, other: Answer, subjects: NamedSubjects) -> bool:

@@ -10,6 +10,7 @@ from ...facts.opinions import Hearing, Part
 from ..figures.passages import Figure, passages_of
 from ..lexicon import Lexicon
 from ..measures.siblings import with_opposites
+from ..measures.units import PER_CLOCK, is_per_clock
 from ..readings import Answer, Reading
 from ..scoring.confidence import UNSURE
 from .arbitration import ALONE, Rivals, arbitrated
@@ -85,6 +86,8 @@ class ModelReader:
         numbers = {self._units.measured(mark, view) for view in said.views}
         if len(numbers) > 1 or (number := numbers.pop()) is None:
             return None
+        if is_per_clock(number, mark.figure.passage.text):
+            return Answer(mark.figure, refusal=PER_CLOCK)
         doubt = "read from a picture" if mark.figure.passage.content.scanned else number.unsure
         readings = []
         for view in said.views:

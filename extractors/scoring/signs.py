@@ -123,6 +123,11 @@ def _beside_the_point(choice: Choice) -> Iterator[Iterable[str]]:
     ].signs & {"before, acting", "before, plain"}
     if is_spelt_out or is_chips or choice.qualifiers[0].get("of") in ("accelerator", "node"):
         yield ["among a host's figures"]
+    if choice.meaning.metric != "memory_bandwidth" or choice.meaning.sign in (
+        "named by its label",
+        "named by its own words",
+    ):
+        yield ["beside a cache's size"]
     if choice.meaning.metric in LINK_METRICS:
         yield (sign for sign in signs if sign.endswith(": scaling"))
     if choice.meaning.metric.startswith("storage_"):

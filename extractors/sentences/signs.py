@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ..lexicon import Lexicon
+from ..products.mentions import Mention
 from ..products.texts import BLANK, Named
 from .phrase import REACH, WAS, Phrase
 
@@ -21,10 +22,12 @@ _SUPPOSED = re.compile(r"(?i)(?:(?:for example|now|let's),? )?(?:suppose|assume|
 _OPTIONS = re.compile(
     r"(?i)\b(?:system|server|platform|partner)s\b[^,;]* with (?:up to )?(?:[0-9]+(?:,| or|-) ?)*\Z"
 )
+_OF_NODES = re.compile(r"(?i)\b(?:node|server|host)s?,? (?:each )?(?:with|has|have) \Z")
 _ARROW = re.compile(r"\s?(?:→|->)")
 _EQUATION = re.compile(r"[=÷]|\bequals\b|[0-9] ?[/+] ?[0-9(]")
 _CONVERTED = re.compile(r" (?:=|equals|is equal to) ")
 _AFTER_NAME = re.compile(rf"{BLANK}(?: \w+)?[ ,(-]{{1,2}}\Z")
+_SMALL_SIZES = {"KB", "kB", "KiB", "MB", "MiB"}
 _SIZES = ("GB", "GiB", "TB")
 
 
@@ -66,8 +69,10 @@ def form_signs(named: Named, span: tuple[int, int], phrase: Phrase, near: Sequen
         "opens its line": text[: number.start].lower().strip(" ~≈-•") in ("", "up to"),
         "in a name": phrase.inside is not None
         and not phrase.inside.counted
+        and not _is_described(named, phrase.inside)
         and not _ends_clause(text, phrase, near),
-        "in a counted name": phrase.inside is not None and phrase.inside.counted,
+        "in a counted name": phrase.inside is not None
+        and (phrase.inside.counted or _is_described(named, phrase.inside)),
         "multiplied": phrase.multiplied,
         "a baseline": phrase.baseline,
         "its unit is implied": phrase.elided,
@@ -79,11 +84,15 @@ def form_signs(named: Named, span: tuple[int, int], phrase: Phrase, near: Sequen
         "restates another unit": any(_CONVERTED.fullmatch(text, *gap) for gap in _gaps(phrase, near)),
         "replaced": bool(_ARROW.match(text, number.end) or WAS.search(before)),
         "after an arrow": before.rstrip().endswith(("→", "->")),
+        "said of nodes": _OF_NODES.search(before) is not None,
         "beside a processor": _is_beside_processor(named, phrase, number.start - len(before)),
         "after a name": BLANK in text[slice(*phrase.lead)],
         "a size beside a name": is_size
         and bool(_AFTER_NAME.search(before) or text[number.end + 1 :].startswith(BLANK)),
         "beside a memory size": not is_size and any(each.number.unit in _SIZES for each in near),
+        "beside a cache's size": not is_size
+        and {each.number.unit for each in near} <= _SMALL_SIZES
+        and bool(near),
         "among other figures": len({each.number.unit for each in (phrase, *near)}) > 2,
         "spelled": number.spelled,
         "supposed": _SUPPOSED.match(text, span[0]) is not None,
@@ -95,6 +104,11 @@ def form_signs(named: Named, span: tuple[int, int], phrase: Phrase, near: Sequen
         "either may be the factor": _EITHER.search(text[max(0, number.start - 4) : number.end]) is not None,
     }
     return (sign for sign, holds in signs.items() if holds)
+
+
+def _is_described(named: Named, name: Mention) -> bool:
+    """In "it holds Kite 96GB GPUs" the size describes the chips, as it does where they are counted."""
+    return name.noun == "chip_noun" and name.noun_text.endswith("s") and len(named.text) > SHORT
 
 
 def _gaps(phrase: Phrase, near: Sequence[Phrase]) -> Iterator[tuple[int, int]]:

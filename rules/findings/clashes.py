@@ -10,7 +10,6 @@ from typing import Literal, NamedTuple
 
 from ...facts.analysis import Clash, Spot, Tally
 from ...facts.base import digest
-from ...facts.claim import BUILT_IN
 from ...facts.extraction import DocumentInfo
 from ...facts.finding import Finding
 from ..checks.discrepancy import Discrepancy
@@ -30,7 +29,7 @@ FEWEST_ALARMS: dict[Shape, int] = {"figure": 3, "column": 3, "row": 3, "table": 
 FEWEST_QUESTIONS: dict[Shape, int] = {"figure": 2, "column": 2, "row": 2, "table": 3}
 
 FIRM = 0.99
-"""A clash between readings this sure, or a language model's, counts half."""
+"""A clash between readings this sure, as where both readers agree, counts half."""
 
 WEIGHT_OF_A_CLASH = 5
 STAKE_OF_AN_ALARM = 50
@@ -116,9 +115,7 @@ def clash_of(found: Discrepancy, finding: Finding, confirmed: Collection[Entry])
     claims = {entry.claim.id: _spot(entry) for entry in suspects}
     if not (cells or figure):
         return None
-    is_firm = found.is_sure and all(
-        e.claim.confidence >= FIRM or e.claim.reader != BUILT_IN for e in found.cited
-    )
+    is_firm = found.is_sure and all(entry.claim.confidence >= FIRM for entry in found.cited)
     return Clash(finding=finding, cells=cells, claims=claims, figure=figure, is_firm=is_firm)
 
 

@@ -158,6 +158,7 @@ class Entry:
     def stands_beside(self, other: "Entry") -> bool:
         """One sentence or table sets them side by side, so even under one key they are two things."""
         are_two = self.row == other.row or not self.shares_label(other) or self.row_name is not None
+        are_two = are_two or self.claim.labels.rows != other.claim.labels.rows
         return (self.shares_table(other) and are_two) or self.shares_quote(other)
 
     @property

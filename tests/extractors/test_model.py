@@ -182,6 +182,19 @@ def test_silence_removes_a_sure_claim_only_where_the_model_reads_the_rest():
     assert stated(heard(SHEET, {}), sure=False) == stated(read(SHEET))
 
 
+def test_a_model_that_only_gives_another_basis_keeps_its_say():
+    rows = "".join(f"| KT{n}00 | {n}4 GB |\n" for n in range(1, 10))
+    text = f"# Accelerator specifications\n\n| GPU | Memory capacity |\n|---|---|\n{rows}"
+    dies = {f"{n}4": says(f"KT{n}00", "memory_capacity", per="compute_die") for n in range(1, 10)}
+    assert {claim.qualifiers.get("per") for claim in heard(text, dies).claims} == {"compute_die"}
+
+
+def test_a_rate_for_each_clock_is_no_claim_whatever_the_model_says():
+    text = SHEET + "\nIts cache reads 5,120 bytes/clk.\n"
+    found = heard(text, MEANINGS | {"5,120": says("KT300", "cache_bandwidth")})
+    assert [figure.reason for figure in found.unplaced] == ["a rate for each clock"]
+
+
 def test_a_model_that_has_lost_its_way_changes_no_claim():
     rows = "".join(f"| KT{n}00 | {n}4 GB | {n}50 W |\n" for n in range(1, 7))
     text = f"# Accelerator specifications\n\n| GPU | Memory capacity | TDP |\n|---|---|---|\n{rows}"

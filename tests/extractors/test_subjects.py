@@ -45,6 +45,18 @@ def test_a_clause_with_an_unknown_subject_gives_nothing_to_the_name_before_it():
     assert "KT300: memory_capacity = 288 GB" not in found
 
 
+def test_the_bandwidth_of_a_few_megabytes_is_not_surely_the_memorys():
+    assert not any(
+        "bandwidth" in each for each in sure("The Kite K2 has a 2.5 MB buffer memory with 1.4 TB/s.")
+    )
+
+
+def test_a_size_in_the_name_of_several_chips_is_their_memory():
+    text = "This block of the cluster has Kite K2 96GB GPUs, in water-cooled nodes with 128 cores."
+    assert "Kite K2: memory_capacity = 96 GB" in claims(text)
+    assert "Kite K2: count core = 128" not in claims(text)
+
+
 def test_a_page_with_a_title_and_no_body_is_read():
     page = "<title>Kite K2</title><p>The Kite K2 has 96 GB of HBM."
     assert claims(page, "page.html") == {"Kite K2: memory_capacity = 96 GB"}

@@ -8,6 +8,7 @@ from fractions import Fraction
 from ...index.claims import Index
 from ...index.entries import MOST_VALUES, Entry
 from ...rulebook.intervals import divide
+from ..diagnosis import is_off_by
 from ..discrepancy import gap_between
 from .trials import Trial
 
@@ -17,11 +18,15 @@ MISFITS = 3
 TUNED = Fraction(1, 4)
 """How much clocks and power limits can change a chip's figure."""
 
+HOST_FORMATS, HOSTS_SHARE = ("fp64", "fp32"), Fraction(1, 5)
+"""In these formats, a machine's processors can give up to this share of its rate."""
+
 
 def with_excuses(trials: Sequence[Trial], index: Index, revised: Collection[Entry]) -> list[Trial]:
     """Gives a doubt to each failure that a namesake, or one of its rule's `excuses`, covers."""
     doubts = dict(_namesakes(trials)) | dict(_unlike_peers(trials, index))
     doubts |= _unproven_units(trials, index)
+    doubts |= _other_summands(trials, index)
     unexcused = [trial for trial in trials if trial not in doubts]
     doubts |= _by_rule(unexcused, index, revised)
     return [replace(trial, doubt=doubts[trial]) if trial in doubts else trial for trial in trials]
@@ -105,17 +110,60 @@ def _unlike_peers(trials: Sequence[Trial], index: Index) -> Iterator[tuple[Trial
 
 
 def _unproven_units(trials: Sequence[Trial], index: Index) -> Iterator[tuple[Trial, str]]:
-    """Another chip's compute unit faults a product only if it fits a neighbour in the same table."""
+    """Another chip's compute unit faults a product only if it fits a neighbour in the same table.
+
+    A miss by a power of two shows another generation's unit.
+    """
 
     def is_borrowed(trial: Trial) -> bool:
         sources = index.products.unit_sources(trial.target.product, trial.target.document.id)
         kin = index.products.relatives(trial.target.product, trial.target.document.id)
         return trial.entries[-1].product in sources and trial.entries[-1].product not in kin
 
+    for trial in (each for each in trials if each.is_serious):
+        # Twice the rate may be a sparse figure given as dense, but not in these formats.
+        least = (
+            1
+            if trial.target.qualifiers.get("format") in HOST_FORMATS
+            and trial.entries[-1].product != trial.target.product
+            else 2
+        )
+        is_far = any(is_off_by(trial.target, trial.computed, 2**n) for n in range(least, 7))
+        if is_far and any(entry.metric == "ops_per_clock" for entry in trial.entries[1:]):
+            yield trial, "it misses by a power of two, so the operations are probably another unit's"
     borrowing = list(filter(is_borrowed, trials))
     for trial in filter(lambda each: each.is_serious, borrowing):
-        if not any(other.holds and other.target.shares_table(trial.target) for other in borrowing):
+        fits_neighbour = any(other.holds and other.target.shares_table(trial.target) for other in borrowing)
+        if not fits_neighbour or any(is_off_by(trial.target, trial.computed, 2**n) for n in range(1, 5)):
             yield trial, f"nothing shows that it has the compute units of the {trial.entries[-1].subject}"
+
+
+def _other_summands(trials: Sequence[Trial], index: Index) -> Iterator[tuple[Trial, str]]:
+    """A machine's total may hold more than its accelerators', and a site's more than one kind of node's."""
+    for trial in (each for each in trials if each.is_serious and each.target.is_system):
+        target, part = trial.target, trial.entries[-1]
+        if part.metric != target.metric or part.product == target.product:
+            continue
+        if _may_hold_hosts(trial, index):
+            yield trial, "the total may include its processors"
+        elif part.is_system and any(
+            each.evidence.block == part.claim.evidence.block
+            and each.qualifiers == part.claim.qualifiers
+            and each.magnitude not in (part.magnitude, target.magnitude)
+            for each in part.sheet.by_metric[part.metric][: MOST_VALUES**2]
+            if part.row is None and part.shares_block(target)
+        ):
+            yield trial, "its paragraph gives several kinds of node"
+
+
+def _may_hold_hosts(trial: Trial, index: Index) -> bool:
+    target = trial.target
+    is_plain = target.metric == "compute" and target.qualifiers.get("engine") != "matrix"
+    if not is_plain or target.qualifiers.get("format", "fp64") not in HOST_FORMATS:
+        return False
+    counts = index.values(target.product, "count", target.document.id)
+    is_near = (1 - HOSTS_SHARE) * target.magnitude <= trial.computed_value < target.magnitude
+    return is_near and any(each.qualifiers.get("of") == "cpu" for each in counts)
 
 
 def _kin_keys(trial: Trial, index: Index) -> list[tuple[str, ...]]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from ....facts.names import plain_id
 from ....facts.quantity import Interval
 from ...index.claims import Index
-from ...index.entries import Entry
+from ...index.entries import MOST_VALUES, Entry
 from ...rulebook.schema import SCOPE
 from .. import Checked
 from ..diagnosis import is_off_by, part_counts
@@ -79,8 +79,20 @@ def _against_change(found: Discrepancy) -> Reasons:
         old.sheet.times_printed(e.claim) == new.sheet.times_printed(e.claim) for e in (old, new)
     ):
         yield odd, f"both versions print {old.text} and {new.text} as often, so cells may only have moved"
+    elif is_reworded and (part := next(filter(_is_also_a_parts, (old, new)), None)):
+        yield part, f"its document also gives {part.text} for one part, which the sentence may mean"
     elif is_reworded and found.gap >= (HALF if stood else WIDE) and not _is_slip(old, new.interval, [new]):
         yield odd, f"{old.text} and {new.text} are far apart, under other words, so they may be two things"
+
+
+def _is_also_a_parts(entry: Entry) -> bool:
+    stated = entry.sheet.by_metric[entry.metric][: MOST_VALUES**2]
+    same = (
+        each for each in stated if each.subject == entry.claim.subject and each.magnitude == entry.magnitude
+    )
+    return (
+        is_prose(entry) and "per" not in entry.qualifiers and any("per" in each.qualifiers for each in same)
+    )
 
 
 def _named_sibling(entry: Entry, is_refuted: bool) -> str | None:
