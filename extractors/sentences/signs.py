@@ -91,8 +91,8 @@ def form_signs(named: Named, span: tuple[int, int], phrase: Phrase, near: Sequen
         and bool(_AFTER_NAME.search(before) or text[number.end + 1 :].startswith(BLANK)),
         "beside a memory size": not is_size and any(each.number.unit in _SIZES for each in near),
         "beside a cache's size": not is_size
-        and {each.number.unit for each in near} <= _SMALL_SIZES
-        and bool(near),
+        and {each.number.unit for each in near} - {None} <= _SMALL_SIZES
+        and any(each.number.unit for each in near),
         "among other figures": len({each.number.unit for each in (phrase, *near)}) > 2,
         "spelled": number.spelled,
         "supposed": _SUPPOSED.match(text, span[0]) is not None,

@@ -29,7 +29,8 @@ def doubts_of(
         is_shaped = is_shaped or name.partition(" ")[0] in stems or name.endswith(f" {cell.text}")
         is_shaped = is_shaped or (key.is_of_names and 2 * named >= len(key.cells))
         flags = {
-            "its name is joined from several cells": printed[index] != own,
+            "its name is joined from several cells": printed[index] != own
+            and not set(re.findall(r"\w+", name)) <= set(re.findall(r"\w+", cell.text)),
             "its key has a bracket": "(" in cell.text,
             "its key has other words": any(
                 word not in name
@@ -39,7 +40,8 @@ def doubts_of(
             "its key has no product's shape": not (is_shaped or holds_chips or key.is_header),
             "its header has no product's shape": not (is_shaped or holds_chips) and key.is_header,
             "its key has several names": len(cell.mentions) > len(own),
-            "its key is long": len(name.split()) > LONG_NAME,
+            "its key is long": len(name.split()) > LONG_NAME
+            and all(each.name != name for each in cell.mentions),
             "its key counts": any(each.counted for each in cell.mentions),
             "its key stands twice": uses[name] > 1,
         }

@@ -122,6 +122,7 @@ def test_a_chips_column_beside_its_platforms_stays_a_chip():
     ("row", "expected"),
     [
         ("Shading Units | 6912", "count shader_core = 6,912"),
+        ("L0 bandwidth | 9.8 TB/s", "cache_bandwidth = 9.8 TB/s"),
         ("Memory speed | 900 GB/s", "memory_bandwidth = 900 GB/s"),
         ("Power limit | 400 W", "power = 400 W"),
         ("Video RAM | 16 (GB)", "memory_capacity = 16 GB"),

@@ -57,6 +57,11 @@ def test_a_size_in_the_name_of_several_chips_is_their_memory():
     assert "Kite K2: count core = 128" not in claims(text)
 
 
+def test_a_long_header_that_is_all_one_name_leaves_no_doubt():
+    text = table("Item | Radeon RX 9990 XT | Radeon RX 9980 XT", "TDP | 300 W | 250 W", title="Cards")
+    assert "Radeon RX 9990 XT: power = 300 W" in sure(text)
+
+
 def test_a_page_with_a_title_and_no_body_is_read():
     page = "<title>Kite K2</title><p>The Kite K2 has 96 GB of HBM."
     assert claims(page, "page.html") == {"Kite K2: memory_capacity = 96 GB"}

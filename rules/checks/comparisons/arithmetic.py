@@ -50,6 +50,9 @@ def check_arithmetic(written: Arithmetic, index: Index) -> tuple[Check, Discrepa
     judged = [(_verdict(result, computed, reading), computed, value) for reading, computed, value in worked]
     ranks = ("holds", "holds_loosely", "fails")
     verdict, computed, value = min(judged, key=lambda each: ranks.index(each[0].outcome))
+    if verdict is FAILS and not any(each.unit for each in written.operands):
+        # Bare operands are in the result's own unit.
+        _, computed, value = min(judged, key=lambda each: gap_between(result.magnitude, each[2]))
     if verdict is FAILS and not written.certain:
         return None
     sum_text = render(term, {f"a{n}": figure.text for n, figure in enumerate(written.operands)})

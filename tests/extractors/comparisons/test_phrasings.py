@@ -115,6 +115,11 @@ FINE = [
 ]
 
 
+def test_bare_operands_are_worked_in_the_results_unit():
+    (alarm,) = alarms("The total is 8 × 96 = 786 GB.")
+    assert alarm.summary.endswith("8 × 96 = 768 GB, not 786 GB")
+
+
 @pytest.mark.parametrize("text", ACROSS_BASES)
 def test_a_comparison_across_bases_is_found(text):
     assert {finding.kind for finding in findings(text)} == {"incomparable"}
