@@ -68,6 +68,8 @@ class Runs:
         head, before, after = self.words[index], self.beside(index, -1), self.beside(index, +1)
         if head.shape in ("model", "host"):
             return True
+        if head.shape in ("capital", "other") and self._opens_listed_name(index):
+            return True
         if head.shape == "proper":
             return not self._describes_model(index) and not self._only_opens_sentence(head, after)
         if head.shape == "prefix":
@@ -81,6 +83,11 @@ class Runs:
         if SHORT_MODEL.match(self.text, head.start):
             return head.text in self._shapes.short_models
         return after is not None and self._takes_number(head, after)
+
+    def _opens_listed_name(self, index: int) -> bool:
+        """A name in the catalogue may open with an ordinary word: "Project Swift"."""
+        start, rest = self.words[index].start, self.words[index + 1 : index + MOST_WORDS]
+        return any(self.text[start : word.end] in self._shapes.catalogue for word in rest)
 
     def _describes_model(self, index: int) -> bool:
         """The unusual words right after a model number are no name of their own."""
