@@ -47,13 +47,13 @@ def fact(analysis, text, **qualifiers):
     return found
 
 
-def assert_figures_decided(analysis, but=()):
+def assert_figures_decided(analysis):
     decided = {
         f.decision.reason: sorted(each.text for each in f.figures[:2])
         for f in analysis.findings
         if f.decision
     }
-    assert decided == {reason: texts for reason, texts in DECIDED_FINDINGS.items() if reason not in but}
+    assert decided == DECIDED_FINDINGS
     statuses = {
         text: fact(analysis, text).status for text in ("96 GB", "64 GB", "144 GB", "3.6 TB/s", "450 W")
     }
@@ -83,9 +83,8 @@ def test_they_hold_under_a_reader_with_other_names_ids_quotes_and_doubts(store, 
 
 def test_under_unrecognisable_names_each_holds_or_is_listed_with_the_reason(store):
     analysis = under(store, rename=lambda name: codecs.encode(name, "rot13"))
-    assert_figures_decided(analysis, but=["ratio confirmed"])
+    assert_figures_decided(analysis)
     assert {each.reason: each.why for each in analysis.stale_decisions} == {
-        "ratio confirmed": "no document now gives this figure for a product of this name",
         "merged": "no product can now be taken for HP7",
         "kept apart": "no product can now be taken for TV8",
     }
