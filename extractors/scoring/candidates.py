@@ -89,6 +89,7 @@ class Candidates:
                 "named after a chip, where no system is named": route == AFTER_A_CHIP and not has_system,
                 "one of several, for a rate": "before, counted" in own and self.ways.may_be_sum and not route,
                 "a sheet of figures under its title": "in the title" in own and not route and self._is_sheet,
+                "heads the section around it": "in a heading above" in own and "in the title" not in own,
                 "another name owns it": bool(owners) and product not in owners and KEY not in own,
             }
             flags |= {} if KEY in own else self._beside_others(product)

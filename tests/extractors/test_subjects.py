@@ -9,6 +9,10 @@ from reading import claims, extraction, reasons, sure, table
     [
         ("The Kite K2 has twice the VRAM (48 GB).", "Kite K2: memory_capacity = 48 GB"),
         ("Oakmere gives KT300 96 GB of HBM.", "KT300: memory_capacity = 96 GB"),
+        (
+            "# Cards\n\n## KT300\n\n## KT400\n\n### Memory\n\nCapacity: 96 GB",
+            "KT400: memory_capacity = 96 GB",
+        ),
         ("The full KT300 die has 144 SMs.", "KT300: count compute_unit = 144"),
         ("# Kite K2\n\nIt is a single-die card with 96 GB of HBM.", "Kite K2: memory_capacity = 96 GB"),
         ("The Kite K2 has 1.97e14 bf16 FLOPs/s.", "Kite K2: compute bf16 = 197 TFLOPS"),
