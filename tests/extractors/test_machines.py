@@ -28,7 +28,7 @@ def test_nodes_with_different_chips_are_different_products():
 
 
 def test_a_line_may_open_with_its_nodes_name():
-    text = SITE + "Phase 2 (2024): 12 nodes with 4x Kite K2 GPUs, in the old hall."
+    text = "Phase 2 (2024): 12 nodes with 4x Kite K2 GPUs, in the old hall."
     assert accelerators(text) == {"Phase 2: count accelerator = 4"}
 
 

@@ -95,6 +95,7 @@ def test_a_key_acts_on_the_row_moved_to_and_undo_brings_it_back(page, demo, visi
     ids = [finding["id"] for finding in findings(demo)]
     page.goto(str(visitor.base_url))
     press(page, "j", "j", "k")
+    expect(page.locator("#pane article")).to_have_attribute("data-finding", ids[1])
     decide(page, "d", "not this time")
     assert [decision.target for decision in demo.decisions.read()] == [ids[1]]
     expect(page.locator("#pane article")).to_have_attribute("data-finding", ids[2])
