@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..facts.vocabulary import Vocabulary
@@ -94,25 +95,28 @@ class Phrases:
 
     def _terms(self, text: str) -> tuple[Term, ...]:
         tokens = list(_TOKEN.finditer(text))
+        words = [token[0].lower() for token in tokens]
         terms, done = [], 0
-        for index, token in enumerate(tokens):
-            may_open = token[0].lower() in self._openings and token.start() >= done
-            if may_open and (term := self._longest(text, tokens, index)):
+        for index, (word, following) in enumerate(pairwise([*words, " "])):
+            may_open = word in self.meanings or word + following in self._openings
+            if (
+                may_open
+                and tokens[index].start() >= done
+                and (term := self._longest(text, tokens, words, index))
+            ):
                 terms.append(term)
                 done = term.end
         return tuple(terms)
 
-    def _longest(self, text: str, tokens: list[re.Match[str]], first: int) -> Term | None:
+    def _longest(self, text: str, tokens: list[re.Match[str]], words: list[str], first: int) -> Term | None:
         start = end = tokens[first].start()
         inside_word = start > 0 and text[start - 1].isalpha() and text[start].isalpha()
         key, best = "", None
         for index in range(first, len(tokens)):
-            token = tokens[index]
-            if (inside_word and token.start() != end) or (
-                key := key + token[0].lower()
-            ) not in self._openings:
+            key += words[index]
+            if key not in self._openings or (inside_word and tokens[index].start() != end):
                 break
-            end = token.end()
+            end = tokens[index].end()
             if key in self.meanings and not (len(key) < 3 and _touches_word(text, start, end)):
                 best = Term(start, end, self.meanings[key])
         return best

@@ -131,6 +131,7 @@ class Quantity(Model):
         return {name: getattr(self, name) for name in Quantity.model_fields}
 
 
+@lru_cache(maxsize=65536)
 def _grouped(digits: str) -> str:
     whole, point, decimals = digits.partition(".")
     return digits if len(whole) < 4 else f"{int(whole):,}{point}{decimals}"

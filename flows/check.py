@@ -37,6 +37,10 @@ class _Input(NamedTuple):
     location: str
     error: str | None = None
 
+    @property
+    def size(self) -> int:
+        return os.path.getsize(self.location) if os.path.isfile(self.location) else 0
+
 
 @dataclass
 class Batch:
@@ -81,18 +85,18 @@ class Batch:
         """One for each distinct document."""
         with self._reading(list(dict.fromkeys(_inputs(paths, self.say)))) as extractions:
             distinct: dict[object, Extraction] = {}
-            for extraction in extractions:
+            for extraction in extractions():
                 info = extraction.document
                 distinct.setdefault((info.id, info.error and info.location), extraction)
             return self._heard(list(distinct.values()), versions=False)
 
     def check(self, paths: Iterable[StrPath], versions: bool = False) -> Analysis:
-        from ..rules import analyse
-
         inputs = _inputs(paths, self.say)
         with self._reading(inputs if versions else list(dict.fromkeys(inputs))) as pending:
-            rulebook = self.rulebook  # Meanwhile, the workers parse.
-            extractions = list(pending)
+            from ..rules import analyse  # Meanwhile, the workers parse.
+
+            rulebook = self.rulebook
+            extractions = pending()
         extractions = self._heard(extractions, versions)
         usable = [each for each in extractions if not each.document.error]
         analysis = analyse(_series(usable, versions), self.vocabulary, rulebook)
@@ -127,15 +131,20 @@ class Batch:
         return before if error else extraction
 
     @contextmanager
-    def _reading(self, inputs: Sequence[_Input]) -> Iterator[Iterator[Extraction]]:
-        def counted(extractions: Iterator[Extraction]) -> Iterator[Extraction]:
-            for done, extraction in enumerate(extractions, 1):
-                self.advance(done, len(inputs))
-                yield extraction
+    def _reading(self, inputs: Sequence[_Input]) -> Iterator[Callable[[], list[Extraction]]]:
+        """Gives the way to wait for the results. Large files go first, so that none is left to end alone."""
+        turns = sorted(range(len(inputs)), key=lambda place: -inputs[place].size)
+
+        def in_order() -> list[Extraction]:
+            done: dict[int, Extraction] = {}
+            for place, extraction in zip(turns, extractions, strict=True):
+                done[place] = extraction
+                self.advance(len(done), len(inputs))
+            return [done[place] for place in range(len(inputs))]
 
         self.advance(0, len(inputs))
-        with side_by_side(self._read, inputs) as extractions:
-            yield counted(extractions)
+        with side_by_side(self._read, [inputs[place] for place in turns]) as extractions:
+            yield in_order
 
     def _read(self, given: _Input) -> Extraction:
         location = redacted(os.fsencode(given.location).decode(errors="replace"))

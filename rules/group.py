@@ -10,7 +10,7 @@ from ..facts.finding import Finding
 from ..facts.statement import Statement
 from .checks import Checked, run_checks
 from .checks.discrepancy import Discrepancy
-from .checks.equations import Trial
+from .checks.equations import Attempts, Trial
 from .checks.readings import second_look
 from .checks.reprints import reprint_discrepancies
 from .decisions.log import Log
@@ -73,14 +73,16 @@ def _checked(
 ) -> tuple[dict[Sheet, list[Claim]], Index, Checked]:
     """The checks are run again if they change how sure a reading is. Each claim changes at most once."""
     weighed: dict[str, Claim] = {}
+    index, attempts = Index(group, claims, knowledge, accepted), Attempts()
     for looks_left in reversed(range(MOST_LOOKS + 1)):
-        index = Index(group, claims, knowledge, accepted)
-        checked = run_checks(index, _statements(group, list(claims), index))
+        checked = run_checks(index, _statements(group, list(claims), index), attempts)
         seen = second_look(checked, index) if looks_left else {}
         if seen.keys() <= weighed.keys():
             break
         weighed = seen | weighed
         claims = {sheet: [weighed.get(claim.id, claim) for claim in own] for sheet, own in claims.items()}
+        index = Index(group, claims, knowledge, accepted, index)
+        attempts.forget(index.changed)
     return claims, index, checked
 
 

@@ -1,6 +1,7 @@
 """How claims are named in sentences."""
 
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 from ..facts.claim import Claim, shown_confidence
 from ..facts.vocabulary import Vocabulary
@@ -8,6 +9,7 @@ from ..facts.vocabulary import Vocabulary
 _IN_CAPITALS = ("l1", "l2", "l3", "sram", "cpu", "nic", "io")
 
 
+@lru_cache(maxsize=1024)
 def noun(value: str) -> str:
     """A qualifier's value as a word: "compute unit", "CPU"."""
     return " ".join(word.upper() if word in _IN_CAPITALS else word for word in value.split("_"))

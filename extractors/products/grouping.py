@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from ..lexicon import SYSTEM_NOUNS, Lexicon
 from .kinds import Kind, kind_of, signs_of_kind, votes_of
@@ -31,6 +32,7 @@ class Product:
     """For "Kite node", Kite."""
 
 
+@lru_cache(maxsize=1024)
 def singular(noun: str) -> str:
     """ "GPU Compute Nodes" is "node"."""
     words = [word for word in noun.split() if word.lower() not in _DESCRIBING]

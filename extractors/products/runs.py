@@ -86,6 +86,8 @@ class Runs:
 
     def _opens_listed_name(self, index: int) -> bool:
         """A name in the catalogue may open with an ordinary word: "Project Swift"."""
+        if self.words[index].text not in self._shapes.openings:
+            return False
         start, rest = self.words[index].start, self.words[index + 1 : index + MOST_WORDS]
         return any(self.text[start : word.end] in self._shapes.catalogue for word in rest)
 

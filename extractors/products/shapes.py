@@ -68,6 +68,8 @@ class Shapes:
         self.catalogue = frozenset(
             each for name, entry in products.items() for each in (name, *entry.aliases)
         )
+        self.openings = frozenset(first[0] for first in map(_WORD.match, self.catalogue) if first)
+        """The first word of each name in the catalogue."""
         self._known: dict[str, Shape] = {}
 
     def words(self, text: str) -> list[Word]:

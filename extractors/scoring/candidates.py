@@ -1,6 +1,7 @@
 """The products that a figure may belong to, each with the signs for and against it."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import NamedTuple
 
 from ..measures.meanings import Meaning
@@ -52,10 +53,12 @@ class Candidate(NamedTuple):
     """Where the product is named as it stands, and not by way of another."""
 
 
+@cache
 def _ring(sign: str) -> int:
     return next((ring for ring, places in enumerate(_PLACES) if any(each in sign for each in places)), 0)
 
 
+@cache
 def _is_far(sign: str) -> bool:
     return sign.startswith(BEYOND) or ("earlier section" in sign and "latest" not in sign)
 

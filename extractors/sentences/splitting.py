@@ -1,6 +1,7 @@
 """Text to sentences."""
 
 import re
+from functools import lru_cache
 
 _ABBREVIATIONS = (
     "vs",
@@ -21,7 +22,8 @@ _ABBREVIATIONS = (
 _END = re.compile(r"(?<=[.!?])[\"'”’)]?\s+(?=[^a-z\s])|\n+")
 
 
-def sentences(text: str, lines: bool = True) -> list[tuple[int, int]]:
+@lru_cache(maxsize=4096)
+def sentences(text: str, lines: bool = True) -> tuple[tuple[int, int], ...]:
     """The start and end of each sentence. With `lines`, a line break ends one too."""
     spans, start = [], 0
     for match in _END.finditer(text):
@@ -35,4 +37,4 @@ def sentences(text: str, lines: bool = True) -> list[tuple[int, int]]:
             continue
         spans.append((start, match.start()))
         start = match.end()
-    return [*spans, (start, len(text))]
+    return *spans, (start, len(text))

@@ -11,7 +11,7 @@ from ..index.entries import Entry
 from .comparisons import check_statements
 from .conflicts import find_conflicts
 from .discrepancy import Discrepancy, Earlier
-from .equations import Trial, Witnesses, failure_discrepancies, try_rules
+from .equations import Attempts, Trial, Witnesses, failure_discrepancies, try_rules
 from .families import family_discrepancies
 from .outliers import outlier_discrepancies
 from .quotations import quoted_discrepancies
@@ -31,10 +31,10 @@ class Checked(NamedTuple):
     """Each claim from which a stated result follows, with that result in words."""
 
 
-def run_checks(index: Index, statements: Sequence[Statement]) -> Checked:
+def run_checks(index: Index, statements: Sequence[Statement], attempts: Attempts) -> Checked:
     """Revisions come first, since they tell the later checks which values are old."""
     revisions, in_versions = find_revisions(index)
-    trials = try_rules(index, in_versions)
+    trials = try_rules(index, in_versions, attempts)
     witnesses = Witnesses(trials)
     paired = [*revisions, *quoted_discrepancies(index), *find_conflicts(index, trials)]
     earlier = _with_replacements(in_versions, paired)

@@ -39,7 +39,9 @@ class Index:
         claims: Mapping[Sheet, Sequence[Claim]],
         knowledge: Knowledge,
         accepted: Collection[str] = (),
+        before: "Index | None" = None,
     ) -> None:
+        """The index `before` is of the same group, and lends its entries for the claims that are unchanged."""
         self.accepted = accepted
         """The ids of the claims that a reviewer accepted."""
         self.vocabulary, self.rulebook, self.bases = knowledge.vocabulary, knowledge.rulebook, knowledge.bases
@@ -50,7 +52,14 @@ class Index:
         self.newest = {history.documents[-1] for history in group.histories if history.is_current}
         self._last_words = {pair for h in group.histories if h.is_current for pair in _unlisted(h, claims)}
         trusted = (pair for pair in claims.items() if pair[0].document.trust != "none")
-        entries = [self._entry(c, sheet, number) for sheet, own in trusted for number, c in enumerate(own)]
+        lent = {id(entry.claim): entry for entry in before.by_claim.values()} if before else {}
+        entries = [
+            lent.get(id(claim)) or self._entry(claim, sheet, number)
+            for sheet, own in trusted
+            for number, claim in enumerate(own)
+        ]
+        self.changed = {(entry.product, entry.metric) for entry in entries if id(entry.claim) not in lent}
+        """The shelves that differ from those before."""
         self.misfits = [entry for entry in entries if not self._unit_fits(entry.claim)]
         """Claims whose unit cannot measure their metric. They make no fact and enter no equation."""
         self.by_claim = {entry.claim.id: entry for entry in entries if self._unit_fits(entry.claim)}

@@ -26,6 +26,7 @@ class Verdict(NamedTuple):
 
 
 HOLDS, FAILS = Verdict("holds"), Verdict("fails")
+_NO_FACTORS = Fraction(1), Fraction(1)
 
 
 def digits(quantity: Quantity) -> int:
@@ -55,7 +56,7 @@ def prefix_factors(quantity: Quantity) -> tuple[Fraction, Fraction]:
     """What a size is multiplied by if its prefix is really binary, and if it is really decimal."""
     power = "KMGTPEZ".find(quantity.unit[:1].upper()) + 1
     if quantity.dimension != "B" or not power:
-        return Fraction(1), Fraction(1)
+        return _NO_FACTORS
     scale = rational(quantity.scale)
     return 1024**power / scale, 1000**power / scale
 

@@ -54,11 +54,11 @@ class Formula:
     def can_test(self, pattern: Pattern, metric: str, qualifiers: Mapping[str, str]) -> bool:
         """A figure like this can be the one under test."""
         variable = pattern[self.test]
+        if metric not in variable.metric or not variable.accepts(qualifiers):
+            return False
         inherited = any(not other.metric for other in pattern.values())
         unnamed = [key for key in SCOPE if key in qualifiers and not variable.pins(key)]
-        return (
-            metric in variable.metric and variable.accepts(qualifiers) and unnamed in ([], ["of"] * inherited)
-        )
+        return unnamed in ([], ["of"] * inherited)
 
     def operand(self, name: str, quantity: Quantity, interval: Interval, value: Fraction) -> Operand | None:
         """A stated figure as this variable takes it, or None where it cannot."""
@@ -92,14 +92,16 @@ class Formula:
 
     def verdict(self, operands: Mapping[str, Operand], factor: Fraction = Fraction(1)) -> Verdict:
         """`factor` takes the computed side to the basis of the figure under test."""
-        if self.fits(operands, factor):
+        computed = self.computed(operands)
+        computed = computed if factor == 1 else computed.scaled(factor)
+        if satisfies(operands[self.test].interval, self.relation, computed):
             return HOLDS
         for excuse, reading in self._other_readings(operands):
             if self.fits({**operands, **reading}, factor):
                 return Verdict("holds_loosely", excuse)
         stated = operands[self.test].quantity
         reach = agreement.uncut(stated) if stated else None
-        if reach and reach.overlaps(self.computed(operands).scaled(factor)):
+        if reach and reach.overlaps(computed):
             return Verdict("holds_loosely", agreement.TRUNCATED)
         return FAILS
 

@@ -1,7 +1,7 @@
 """The rule files' equations, tried on stated figures."""
 
-from .derivations import try_rules
+from .derivations import Attempts, try_rules
 from .failures import Witnesses, failure_discrepancies
 from .trials import Trial
 
-__all__ = ["Trial", "Witnesses", "failure_discrepancies", "try_rules"]
+__all__ = ["Attempts", "Trial", "Witnesses", "failure_discrepancies", "try_rules"]

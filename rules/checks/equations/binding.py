@@ -29,6 +29,8 @@ class Binder:
         """Inputs that are also stated more precisely: a result may be worked from one, but gains no slack."""
         self.lacked: str | None = None
         """The first variable for which nothing was stated."""
+        self.consulted: set[tuple[str, str]] = set()
+        """Each product and metric whose claims bear on the bindings."""
 
     def bindings(self) -> list[Binding]:
         names = [name for name in self.pattern if name != self.formula.test]
@@ -99,6 +101,7 @@ class Binder:
         if scope == "accelerator":
             likely = (e.claim for e in counts if e.claim.confidence >= LIKELY)
             named = [each.part for each in likely if each.part and each.qualifiers.get("of") == scope]
+            self.consulted.add((product, "count"))
             chips = [*map(products.product, named), *self.index.chips_of(self.target)]
             chips += products.chips(product, document)
             if not chips and len(nodes := products.parts(product, document)) == 1:
@@ -121,14 +124,19 @@ class Binder:
     ) -> list[Entry]:
         variable, found = self.pattern[name], []
         for metric in variable.metric or (self.target.metric,):
-            suits = self.index.bases.suitable.setdefault((id(variable), self.target.key[1:], metric), {})
             for subject in subjects:
-                for basis, values in self.index.shelf(subject, metric, document).items():
+                self.consulted.add((subject, metric))
+                if not (shelf := self.index.shelf(subject, metric, document)):
+                    continue
+                suits = self.index.bases.suitable.setdefault((id(variable), self.target.key[1:], metric), {})
+                for basis, values in shelf.items():
                     if basis not in suits:
                         suits[basis] = self._goes_with(name, next(iter(values.values()))[None])
                     if suits[basis]:
                         found += [self._nearest(places) for places in values.values()]
-        taken = [entry.reading for entry in bound.values() if entry.claim.is_evidence] if found else []
+        if not found:
+            return found
+        taken = [entry.reading for entry in bound.values() if entry.claim.is_evidence]
         found = [entry for entry in found if entry.reading not in taken]
         if self.formula.rule.same_units:
             found = [entry for entry in found if entry.in_bits == self.target.in_bits]

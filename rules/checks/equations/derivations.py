@@ -1,7 +1,7 @@
 """Trying every rule on every figure for which the documents give the inputs."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from dataclasses import replace
 from fractions import Fraction
 from itertools import product
@@ -31,7 +31,23 @@ class Conversion(NamedTuple):
     doubt: str | None = None
 
 
-def try_rules(index: Index, revised: Collection[Entry]) -> list[Trial]:
+class Attempts:
+    """Each rule's best trial for each figure, kept for a later look while the shelves that it read stay."""
+
+    def __init__(self) -> None:
+        self._made: dict[tuple[Entry, int], tuple[Trial | None, Set[tuple[str, str]]]] = {}
+
+    def best(self, index: Index, formula: Formula, pattern: Pattern, target: Entry) -> Trial | None:
+        if (key := (target, id(pattern))) not in self._made:
+            binder = Binder(index, formula, pattern, target)
+            self._made[key] = _best_trial(binder), binder.consulted
+        return self._made[key][0]
+
+    def forget(self, shelves: Set[tuple[str, str]]) -> None:
+        self._made = {key: made for key, made in self._made.items() if made[1].isdisjoint(shelves)}
+
+
+def try_rules(index: Index, revised: Collection[Entry], attempts: Attempts) -> list[Trial]:
     """`revised` are the claims that replaced another value in an earlier version."""
     targets: dict[object, Entry] = {}
     for entry in index.current:
@@ -49,7 +65,11 @@ def try_rules(index: Index, revised: Collection[Entry]) -> list[Trial]:
             if supplied[key]:
                 yield formula, pattern
 
-    trials = [trial for target in targets.values() for trial in _trials_of(target, runnable(target), index)]
+    trials = [
+        trial
+        for target in targets.values()
+        for trial in _trials_of(target, runnable(target), index, attempts)
+    ]
     return with_excuses(trials, index, revised)
 
 
@@ -68,11 +88,13 @@ def _has_inputs(subjects: Sequence[str], formula: Formula, pattern: Pattern, ind
     return True
 
 
-def _trials_of(target: Entry, rules: Iterable[tuple[Formula, Pattern]], index: Index) -> list[Trial]:
+def _trials_of(
+    target: Entry, rules: Iterable[tuple[Formula, Pattern]], index: Index, attempts: Attempts
+) -> list[Trial]:
     tried: dict[str, list[Trial]] = defaultdict(list)
     for formula, pattern in rules:
         skipped = any(_settles(trial) for other in formula.rule.after for trial in tried.get(other, ()))
-        if not skipped and (trial := _best_trial(Binder(index, formula, pattern, target))):
+        if not skipped and (trial := attempts.best(index, formula, pattern, target)):
             tried[formula.id].append(trial)
     held = {name for name, trials in tried.items() if any(trial.holds for trial in trials)}
     return [
