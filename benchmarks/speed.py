@@ -4,6 +4,7 @@ The exit status is 1 if a target is missed. docs/speed.md gives the method.
 """
 
 import argparse
+import compileall
 import contextlib
 import json
 import os
@@ -253,6 +254,9 @@ def main() -> int:
     print(f"{worker_count()} cores, {machine}, Python {platform.python_version()}\n")
     print("| Work | Measured | Baseline | Result | Target | |\n|---|---|---|---|---|---|", flush=True)
     met = True
+    # An installation has its bytecode, as the baselines' libraries do. A checkout may not.
+    for package in HERE.parent.glob("*/__init__.py"):
+        compileall.compile_dir(package.parent, quiet=1)
     os.environ.pop("SPECPROOF_WORKSPACE", None)
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
         os.environ["PREFECT_HOME"] = os.path.join(scratch, "prefect")

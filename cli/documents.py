@@ -70,17 +70,22 @@ def check(
         raise UsageError("--update-baseline needs a file to write; add --baseline FILE")
     _spare_documents([*paths, *map(str, filter(None, (against, baseline)))], output)
     _warm(paths)
-    from ..facts.analysis import Analysis
     from ..flows.check import Batch
-    from ..flows.drafts.check import Drafts, alarms_of
-    from ..store import workspace_path
-    from .verdicts import CI_FORMATS, settled, write_for_ci, write_verdicts
 
-    drafts = None if against is None else Drafts.against(against, workspace, versions)
+    drafts = None
+    if against is not None:
+        from ..flows.drafts.check import Drafts
+
+        drafts = Drafts.against(against, workspace, versions)
     batch = _prepared(drafts.batch if drafts else Batch.of(workspace), keep_contents=chosen == "html")
     batch.with_model(model, model_url)
     with progress("Reading") as batch.advance:
         result = drafts.check(paths) if drafts else batch.check(paths, versions)
+    from ..facts.analysis import Analysis
+    from ..flows.drafts.check import alarms_of
+    from ..store import workspace_path
+    from .verdicts import CI_FORMATS, settled, write_for_ci, write_verdicts
+
     if isinstance(result, Analysis):
         alarms = settled(alarms_of(result, batch), result.documents, baseline, update_baseline)
         if chosen in CI_FORMATS:

@@ -50,7 +50,7 @@ class Layer(NamedTuple):
 
     def values(self, kind: str) -> list[str]:
         """In the order of the text, each once."""
-        return list(dict.fromkeys(value for term in self.terms for value in term.values(kind)))
+        return list(dict.fromkeys([value for term in self.terms for value in term.values(kind)]))
 
     def has(self, *cues: str) -> bool:
         return any(term.is_cue(*cues) for term in self.terms)

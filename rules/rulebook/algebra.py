@@ -16,6 +16,7 @@ from .equations import Equation, Operation, Term, power, render
 _SAME_DIMENSION = {"number": "", "ratio": "", "percent": "", "OP": "", "T": "", "bit": "B", "Hz": "/s"}
 
 
+@cache
 def _dimension(name: str) -> Any:
     """A dimension such as "B/s" as a product of symbols."""
     top, *bottoms = name.split("/")

@@ -6,7 +6,7 @@ Layout spends much of its time here, so comparisons stand for `min` and `max`, w
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from operator import attrgetter
 from typing import Generic, TypeVar
 
@@ -123,4 +123,4 @@ def gap_between(upper: Sequence[Rect], lower: Sequence[Rect]) -> float:
 
 
 def flatten(groups: Iterable[Iterable[R]]) -> list[R]:
-    return [rect for group in groups for rect in group]
+    return list(chain.from_iterable(groups))

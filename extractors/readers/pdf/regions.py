@@ -66,19 +66,21 @@ def _channels(rows: list[list[Phrase]], boxes: list[Rect], ruling: Ruling, em: f
     lefts = [[phrase.left for phrase in row] for row in rows]
     reaches = [list(accumulate((phrase.right for phrase in row), max, initial=-inf)) for row in rows]
     seen = set()
-    for x in sorted({int(phrase.left) for row in rows for phrase in row})[1:]:
-        start = 0
-        for index in range(len(rows)):
-            blocked = reaches[index][bisect_left(lefts[index], x)] > x - width
-            ruled = rules[index] and any(r.left < x - 2 * width and r.right > x + width for r in rules[index])
-            if blocked or ruled or index == len(rows) - 1:
+    last = len(rows) - 1
+    for x in sorted({int(left) for row in lefts for left in row})[1:]:
+        start = on_left = on_right = 0
+        for index, row in enumerate(lefts):
+            before = bisect_left(row, x)
+            if not (blocked := reaches[index][before] > x - width):
+                on_left, on_right = on_left + before, on_right + len(row) - before
+            below = () if blocked else rules[index]
+            ruled = below and any(r.left < x - 2 * width and r.right > x + width for r in below)
+            if blocked or ruled or index == last:
                 end = index if blocked else index + 1
-                if end > start:
-                    left, right = _sides(rows[start:end], x)
-                    if left and right and (start, end, len(left)) not in seen:
-                        seen.add((start, end, len(left)))
-                        yield _Channel(x, start, end)
-                start = index + 1
+                if on_left and on_right and (start, end, on_left) not in seen:
+                    seen.add((start, end, on_left))
+                    yield _Channel(x, start, end)
+                start, on_left, on_right = index + 1, 0, 0
 
 
 def _sides(rows: Sequence[list[Phrase]], x: float) -> tuple[list[Phrase], list[Phrase]]:

@@ -41,7 +41,9 @@ class Word(Rect):
 
 
 def find_words(glyphs: Sequence[Glyph]) -> list[Word]:
-    words = [word for group, spaced in _groups(glyphs) for word in _words_of(group, spaced)]
+    words: list[Word] = []
+    for group, spaced in _groups(glyphs):
+        words += _words_of(group, spaced)
     for order, word in enumerate(words):
         word.order = order
     return _without_overprint(list(_untracked(_without_leaders(words))))
@@ -79,17 +81,18 @@ def _groups(glyphs: Sequence[Glyph]) -> Iterator[tuple[list[Glyph], bool]]:
         yield group, spaced
 
 
-def _words_of(group: list[Glyph], spaced: bool) -> Iterator[Word]:
+def _words_of(group: list[Glyph], spaced: bool) -> list[Word]:
     """One word, or those on either side of a row of dots."""
     first = group[0]
     text = "".join([glyph.text for glyph in group]) if len(group) > 1 else first.text
     if (leader := text.find("." * _FEWEST_LEADER_DOTS)) >= 0 and len(text) == len(group):
-        for part in (group[:leader], group[text.rfind("..") + 2 :]):
-            yield from _words_of(part, False) if part else ()
-    elif text.rstrip(CUT):
-        top = first.baseline - CAP_HEIGHT * first.size
-        box = first.start, top, group[-1].end, first.baseline
-        yield Word(*box, text.rstrip(CUT), first.size, first.bold, spaced, cut=text[-1] == CUT)
+        parts = group[:leader], group[text.rfind("..") + 2 :]
+        return [word for part in parts if part for word in _words_of(part, False)]
+    _, left, _, baseline, size, bold = first
+    word = Word(left, baseline - CAP_HEIGHT * size, group[-1].end, baseline, text, size, bold, spaced)
+    if text.endswith(CUT):
+        word.text, word.cut = text.rstrip(CUT), True
+    return [word] if word.text else []
 
 
 def _untracked(words: list[Word]) -> Iterator[Word]:

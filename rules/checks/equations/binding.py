@@ -122,7 +122,7 @@ class Binder:
     def _stated(
         self, name: str, subjects: Sequence[str], document: str | None, bound: Binding
     ) -> list[Entry]:
-        variable, found = self.pattern[name], []
+        variable, found = self.pattern[name], list[Entry]()
         for metric in variable.metric or (self.target.metric,):
             for subject in subjects:
                 self.consulted.add((subject, metric))
