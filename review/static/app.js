@@ -7,27 +7,35 @@ const ticked = () => all("#queue input[name=target]:checked");
 
 // The queue: the current row's finding is shown in the pane beside it.
 
-let paneLoaded = Promise.resolve();
+let loading = null;
+// A key that was pressed before the pane had come.
+let waitingKey = null;
 
 function select(row) {
   one("#queue [aria-current]")?.removeAttribute("aria-current");
   row.setAttribute("aria-current", "true");
   row.scrollIntoView({ block: "nearest" });
   history.replaceState(null, "", row.dataset.address);
-  paneLoaded = loadPane(row);
+  loadPane(row);
 }
 
 async function loadPane(row) {
   const pane = one("#pane");
   // The old finding's buttons must not be pressed while the new one is on its way.
   pane.inert = true;
-  const response = await fetch(row.dataset.pane).catch(() => null);
-  const html = response?.ok ? await response.text() : null;
-  if (!row.hasAttribute("aria-current")) return;
+  waitingKey = null;
+  loading?.abort();
+  const { signal } = (loading = new AbortController());
+  const html = await fetch(row.dataset.pane, { signal })
+    .then((response) => (response.ok ? response.text() : null))
+    .catch(() => null);
+  if (signal.aborted) return;
   if (html === null) return location.reload();
   pane.innerHTML = html;
   pane.scrollTop = 0;
   pane.inert = false;
+  if (waitingKey) press(waitingKey);
+  waitingKey = null;
 }
 
 function move(step) {
@@ -86,7 +94,7 @@ document.addEventListener("submit", (event) => {
 // Keys. A control with `data-key` is pressed by that key; ticked rows come before the current one.
 
 function press(key) {
-  if (one("#pane")?.inert || one("dialog[open]")) return;
+  if (one("dialog[open]")) return;
   const scopes = [ticked().length ? one("#bulk") : null, one("#pane"), one(".verdict"), document];
   const controls = scopes.map((scope) => scope && one(`[data-key="${CSS.escape(key)}"]`, scope));
   const control = controls.find(Boolean);
@@ -119,11 +127,17 @@ document.addEventListener("keydown", (event) => {
     if (event.key === "Escape") event.target.blur();
     return;
   }
+  if (waitingKey) {
+    // What follows is meant for the dialog that this key will open.
+    if (event.key === "Escape") waitingKey = null;
+    return event.preventDefault();
+  }
   const key = event.key === "Enter" && event.target === document.body ? "o" : event.key;
   if (key in KEYS) KEYS[key]();
   else if (key in PANE_KEYS && one("#pane")?.offsetParent) PANE_KEYS[key]();
-  else if (/^[a-z1-9]$/.test(key)) one("#pane")?.inert ? paneLoaded.then(() => press(key)) : press(key);
-  else return;
+  else if (!/^[a-z1-9]$/.test(key)) return;
+  else if (one("#pane")?.inert) waitingKey = key;
+  else press(key);
   event.preventDefault();
 });
 

@@ -41,7 +41,7 @@ class Index:
         accepted: Collection[str] = (),
         before: "Index | None" = None,
     ) -> None:
-        """The index `before` is of the same group, and lends its entries for the claims that are unchanged."""
+        """The index `before` is of the same group, and lends the entries of unchanged claims."""
         self.accepted = accepted
         """The ids of the claims that a reviewer accepted."""
         self.vocabulary, self.rulebook, self.bases = knowledge.vocabulary, knowledge.rulebook, knowledge.bases

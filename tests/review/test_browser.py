@@ -95,13 +95,47 @@ def test_a_key_acts_on_the_row_moved_to_and_undo_brings_it_back(page, demo, visi
     ids = [finding["id"] for finding in findings(demo)]
     page.goto(str(visitor.base_url))
     press(page, "j", "j", "k")
-    expect(page.locator("#pane article")).to_have_attribute("data-finding", ids[1])
     decide(page, "d", "not this time")
     assert [decision.target for decision in demo.decisions.read()] == [ids[1]]
     expect(page.locator("#pane article")).to_have_attribute("data-finding", ids[2])
     decide(page, "u", "on second thought")
     expect(page.locator("#pane article")).to_have_attribute("data-finding", ids[1])
     assert [finding["id"] for finding in findings(demo)] == ids
+
+
+def held_panes(page, *moves):
+    """Moves in the queue, and holds back the request for each pane."""
+    held = []
+    page.route("**/pane*", lambda route: held.append(route))
+    for done, key in enumerate(moves):
+        press(page, key)
+        while len(held) == done:
+            page.wait_for_timeout(10)
+    return held
+
+
+def test_a_pane_that_arrives_twice_loses_no_decision(page, demo, visitor):
+    page.goto(str(visitor.base_url))
+    early, _, late = held_panes(page, "j", "j", "k")
+    late.continue_()
+    press(page, "d")
+    page.locator("#ask [name=reason]").fill("not this time")
+    early.fulfill(body="<article>Another copy</article>")
+    page.evaluate("fetch('/').then((answer) => answer.text())")  # The page has dealt with that by now.
+    leave_by(page, "Enter")
+    assert [decision.reason for decision in demo.decisions.read()] == ["not this time"]
+
+
+def test_a_reason_typed_before_its_dialog_opens_is_not_taken_for_commands(page, demo, visitor):
+    second = findings(demo)[1]
+    page.goto(str(visitor.base_url))
+    (pane,) = held_panes(page, "j")
+    press(page, "d", *"xjoc", "Enter")
+    pane.continue_()
+    expect(page.locator("#ask .about")).to_contain_text(second["summary"])
+    page.locator("#ask [name=reason]").fill("seen at last")
+    leave_by(page, "Enter")
+    assert [(each.action, each.target) for each in demo.decisions.read()] == [("dismiss", second["id"])]
 
 
 def test_escape_records_nothing_and_ticked_rows_are_decided_together(page, demo, visitor):
