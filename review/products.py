@@ -53,9 +53,13 @@ def products(desk: AtDesk, q: str = "", page: PageNumber = 1, product: Picked = 
     results = desk.results
     statuses = results.fact_counts(None)
     # A name without facts, such as a family that is only mentioned, is listed only when searched for.
-    listed = _searched(desk, q) if q.strip() else {subject for subject, _ in statuses}
-    found = results.subjects(ids=listed, limit=PAGE_SIZE, offset=(page - 1) * PAGE_SIZE)
-    shown = [*(each for each in results.subjects(ids=product).items if each not in found.items), *found.items]
+    known, with_facts = desk.subjects(), {subject for subject, _ in statuses}
+    listed = (
+        search_products(q, known, desk.vocabulary) if q.strip() else [s for s in known if s.id in with_facts]
+    )
+    paging = Paging(page, len(listed))
+    found = listed[paging.offset : paging.end]
+    shown = [*(each for each in results.subjects(ids=product).items if each not in found), *found]
     alarms = results.findings(state="open", severity=("error", "warning"), subject_id=[s.id for s in shown])
     figures = results.facts(search=q, status=CURRENT, limit=PAGE_SIZE) if q.strip() and not listed else None
     return desk.page(
@@ -65,14 +69,10 @@ def products(desk: AtDesk, q: str = "", page: PageNumber = 1, product: Picked = 
         figures=figures,
         statuses=statuses,
         alarms=Counter(finding.subject_id for finding in alarms.items),
-        paging=Paging(page, found.total),
+        paging=paging,
         q=q,
         view=desk.view(facts=figures.items if figures else ()),
     )
-
-
-def _searched(desk: Desk, text: str) -> set[str]:
-    return {subject.id for subject in search_products(text, desk.subjects(), desk.vocabulary)}
 
 
 @router.get("/products/{id:path}")

@@ -56,4 +56,5 @@ def page(browser):
     page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
     yield page
     page.close()
-    assert not faults
+    # A test's server stops before its page, which may still be loading pictures.
+    assert not [fault for fault in faults if "ERR_CONNECTION_REFUSED" not in str(fault)]

@@ -45,6 +45,14 @@ def test_a_search_finds_figures_however_they_are_grouped_and_products_by_their_v
         assert product in visitor.page("/products", q=typed).select_one("tbody").text, typed
 
 
+def test_a_search_lists_the_product_that_it_names_first(rivals, tmp_path):
+    store, visitor = rivals
+    add_sources(store, [str(sheet(tmp_path / "e.md", "NVIDIA DGX H100", {"Memory": "640 GB"}))])
+    run_once(store)
+    boxes = visitor.page("/products", q="H100").select("[name=product]")
+    assert [box["value"] for box in boxes] == ["h100", "dgxh100"]
+
+
 def test_counts_follow_the_other_filters(rivals):
     page = rivals[1].page("/", publisher="AMD")
     options = {s["name"]: [each.text for each in s.select("option")[1:]] for s in page.select("select")}
