@@ -17,9 +17,10 @@ from .products.names import full_names, spellings_of
 from .products.subjects import Subjects, inner_chip
 from .readings import Answer, Reading
 from .scoring.candidates import Candidates
-from .scoring.choices import LIKELY, Choice, by_their_chips, choose, reconsidered, told_apart
+from .scoring.choices import LIKELY, Choice, choose, reconsidered
 from .scoring.confidence import LEAST, confidence_of
 from .scoring.guesses import as_refused, by_its_key, other_readings
+from .scoring.parts import by_their_chips, told_apart
 from .scoring.signs import with_signs
 from .scoring.weights import Weights, expected
 from .survey import Survey

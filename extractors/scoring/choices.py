@@ -1,16 +1,16 @@
 """The likeliest product for each figure."""
 
-import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ...facts.claim import Stance
 from ..context import NEAR
 from ..measures.hosts import is_systems_own
 from ..measures.meanings import Meaning
 from ..measures.stances import stance_of
-from ..products.grouping import Product, Products
+from ..products.grouping import Product
+from ..products.likeness import names_for
 from .candidates import Candidate
 from .weights import shares, total
 
@@ -21,8 +21,6 @@ LIKELY = 0.6
 SETTLED = 0.9
 SHADER_COUNTS = range(256, 40_000, 32)
 """So many plain "cores" on one chip are a graphics processor's."""
-
-_FORM = re.compile(r"(?:oam|sxm[0-9]?|pcie|[0-9]{2,3}gb)+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,9 +58,7 @@ def choose(meaning: Meaning, candidates: Sequence[Candidate], weights: Mapping[s
         *(i for i, each in enumerate(ranked) if i and is_shared and "its key" in each.signs and each.mention),
     ]
     products = tuple(dict.fromkeys(ranked[index].product for index in chosen))
-    forms = {each.product for each in ranked if _are_forms(each.product, products[0])}
-    alike = {*products, *(forms if len(forms) == 1 else ())}
-    alike |= {each.product for each in ranked if _are_one_node(each.product, products[0])}
+    alike = {*products, *names_for(products[0], [each.product for each in ranked])}
     if "its machine has one accelerator" in meaning.context.signs:  # The figure is the chip's too.
         alike |= {each.product for each in ranked if each.signs & {"its key", "the chip of its line"}}
     return Choice(
@@ -77,18 +73,6 @@ def choose(meaning: Meaning, candidates: Sequence[Candidate], weights: Mapping[s
         tuple(each | _implied(meaning, ranked[0]) for each in meaning.qualifiers),
         stance_of(meaning.context),
     )
-
-
-def _are_forms(one: Product, other: Product) -> bool:
-    """ "Kite K2" and "Kite K2 OAM"."""
-    short, long = sorted((one.id, other.id), key=len)
-    return one.kind == other.kind and long.startswith(short) and bool(_FORM.fullmatch(long, len(short)))
-
-
-def _are_one_node(one: Product, other: Product) -> bool:
-    """ "Osprey node", named after its site, and "Kite node", named after its chip."""
-    kinds = {each.base.kind for each in (one, other) if each.base and each.name.endswith(" node")}
-    return kinds == {"system", "chip"}
 
 
 def _implied(meaning: Meaning, best: Candidate) -> dict[str, str]:
@@ -182,66 +166,3 @@ def _goes_on(last: Choice, choice: Choice) -> bool:
         and is_alike
         and not other.context.signs & {"a baseline", "after a name"}
     )
-
-
-def told_apart(choices: Sequence[Choice], products: Products) -> list[Choice]:
-    """Beside a product's own figure, another "per node" is its node's, and another "per chip" a part's."""
-    whole = {_place(each): each.value for each in choices if each.meaning.scope is None}
-    result = []
-    for choice in choices:
-        scope, product = choice.meaning.scope, choice.products[0]
-        if (
-            scope
-            and scope.source in ("own", "subject")
-            and whole.get(_place(choice), choice.value) != choice.value
-        ):
-            if scope.level == "noun" and not product.base:
-                choice = replace(choice, products=(products.part_of(product, scope.what),))
-            elif scope.level == "accelerator" and scope.source == "own" and not choice.meaning.context.count:
-                choice = replace(
-                    choice, qualifiers=tuple(each | {"per": "accelerator"} for each in choice.qualifiers)
-                )
-        result.append(choice)
-    return result
-
-
-def by_their_chips(choices: Sequence[Choice], products: Products) -> list[Choice]:
-    """Where a site's nodes hold different chips, each kind of node is a product: "Osprey Kite node"."""
-    held: dict[Product, dict[object, set[str]]] = defaultdict(lambda: defaultdict(set))
-    for choice in choices:
-        count = choice.meaning.context.count
-        if (
-            choice.meaning.measure == "count of accelerator"
-            and count
-            and count.named
-            and choice.products[0].base
-        ):
-            for place in _nearby(choice):
-                held[choice.products[0]][place].add(products.named(count.named).name)
-    result = []
-    for choice in choices:
-        node = choice.products[0]
-        chips = next(filter(None, map(held[node].get, _nearby(choice))), set())
-        is_mixed = len({name.split()[0] for name in held[node][None]}) > 1
-        if (
-            is_mixed
-            and len(chips) == 1
-            and node.base
-            and node.base.kind == "system"
-            and node.name.endswith("node")
-        ):
-            noun = f"{min(chips)} {node.name.removeprefix(node.base.name).strip()}"
-            choice = replace(choice, products=(products.part_of(node.base, noun),))
-        result.append(choice)
-    return result
-
-
-def _nearby(choice: Choice) -> tuple[object, ...]:
-    """Its paragraph, its list, its section and its document."""
-    context = choice.meaning.context
-    heading = context.own("heading").text
-    return context.figure.passage, (heading, context.own("intro").text), heading, None
-
-
-def _place(choice: Choice) -> object:
-    return choice.block, choice.products[0], choice.meaning.metric, frozenset(choice.qualifiers[0].items())

@@ -62,7 +62,7 @@ class Index:
         """The shelves that differ from those before."""
         self.misfits = [entry for entry in entries if not self._unit_fits(entry.claim)]
         """Claims whose unit cannot measure their metric. They make no fact and enter no equation."""
-        self.by_claim = {entry.claim.id: entry for entry in entries if self._unit_fits(entry.claim)}
+        self.by_claim: dict[str, Entry] = {e.claim.id: e for e in entries if self._unit_fits(e.claim)}
         self.by_document: dict[str, list[Entry]] = {document: [] for document in self.sheets}
         for entry in self.by_claim.values():
             self.by_document[entry.document.id].append(entry)

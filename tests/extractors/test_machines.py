@@ -30,6 +30,7 @@ def test_nodes_with_different_chips_are_different_products():
 def test_a_line_may_open_with_its_nodes_name():
     text = "Phase 2 (2024): 12 nodes with 4x Kite K2 GPUs, in the old hall."
     assert accelerators(text) == {"Phase 2: count accelerator = 4"}
+    assert "several products could be meant" in str(reasons(SITE + text))
 
 
 def test_columns_may_be_kinds_of_node():

@@ -307,3 +307,28 @@ def test_another_chips_unit_faults_a_board_only_if_it_fits_its_neighbour(neighbo
     for board, cache in (("B1", neighbour), ("B2", 210)):
         text += f"\n{board} | count of=compute_unit | 120\n{board} | cache_capacity of=sram | {cache} MB"
     assert len(alarms(run(text))) == due
+
+
+@pytest.mark.parametrize(("cache", "due"), [(210, 1), (360, 0), (90, 0)])
+def test_a_board_that_misses_another_chips_unit_by_a_power_of_two_has_other_units(cache, due):
+    text = "K9 | cache_capacity of=sram per=compute_unit | 1.5 MB\n"
+    for board, size in (("B1", 180), ("B2", cache)):
+        text += f"\n{board} | count of=compute_unit | 120\n{board} | cache_capacity of=sram | {size} MB"
+    assert len(alarms(run(text))) == due
+
+
+@pytest.mark.parametrize(("rate", "due"), [(1050, 1), (3796, 0), (237.2, 0)])
+def test_a_rate_that_misses_by_four_or_more_times_counts_another_units_operations(rate, due):
+    text = f"K9 | compute format=fp16 sparsity=dense | {rate} TFLOPS\nK9 | count of=compute_unit | 132\n"
+    text += "K9 | clock of=boost | 1.755 GHz\nK9 | ops_per_clock format=fp16 per=compute_unit | 4096"
+    assert len(alarms(run(text))) == due
+
+
+@pytest.mark.parametrize(("second", "due"), [("384 GB", 1), ("768 GB", 0)])
+def test_a_paragraph_with_several_kinds_of_node_faults_no_total(second, due):
+    lines = f"Rack node | memory_capacity | 384 GB | prose\nBox0 | memory_capacity | {second} | prose"
+    read = sheet("Rack | count of=node | 500 | prose\nRack | memory_capacity | 205 TB | prose\n" + lines)
+    joined = (
+        c.model_copy(update={"evidence": c.evidence.model_copy(update={"block": 0})}) for c in read.claims
+    )
+    assert len(alarms(run(read.model_copy(update={"claims": tuple(joined)})))) == due

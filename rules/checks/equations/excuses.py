@@ -25,6 +25,7 @@ HOST_FORMATS, HOSTS_SHARE = ("fp64", "fp32"), Fraction(1, 5)
 def with_excuses(trials: Sequence[Trial], index: Index, revised: Collection[Entry]) -> list[Trial]:
     """Gives a doubt to each failure that a namesake, or one of its rule's `excuses`, covers."""
     doubts = dict(_namesakes(trials)) | dict(_unlike_peers(trials, index))
+    doubts |= _other_units_rate(trials)
     doubts |= _unproven_units(trials, index)
     doubts |= _other_summands(trials, index)
     unexcused = [trial for trial in trials if trial not in doubts]
@@ -109,6 +110,17 @@ def _unlike_peers(trials: Sequence[Trial], index: Index) -> Iterator[tuple[Trial
             yield trial, "the document gives several counts for one of the systems"
 
 
+def _other_units_rate(trials: Sequence[Trial]) -> Iterator[tuple[Trial, str]]:
+    """Twice the rate may be a sparse figure given as dense, unless the format has none."""
+    for trial in (each for each in trials if each.is_serious):
+        target = trial.target
+        is_never_sparse = target.qualifiers.get("format") in HOST_FORMATS
+        least = 1 if is_never_sparse and trial.entries[-1].product != target.product else 2
+        is_far = any(is_off_by(target, trial.computed, 2**n) for n in range(least, 7))
+        if is_far and any(entry.metric == "ops_per_clock" for entry in trial.entries[1:]):
+            yield trial, "it misses by a power of two, so the operations are probably another unit's"
+
+
 def _unproven_units(trials: Sequence[Trial], index: Index) -> Iterator[tuple[Trial, str]]:
     """Another chip's compute unit faults a product only if it fits a neighbour in the same table.
 
@@ -120,17 +132,6 @@ def _unproven_units(trials: Sequence[Trial], index: Index) -> Iterator[tuple[Tri
         kin = index.products.relatives(trial.target.product, trial.target.document.id)
         return trial.entries[-1].product in sources and trial.entries[-1].product not in kin
 
-    for trial in (each for each in trials if each.is_serious):
-        # Twice the rate may be a sparse figure given as dense, but not in these formats.
-        least = (
-            1
-            if trial.target.qualifiers.get("format") in HOST_FORMATS
-            and trial.entries[-1].product != trial.target.product
-            else 2
-        )
-        is_far = any(is_off_by(trial.target, trial.computed, 2**n) for n in range(least, 7))
-        if is_far and any(entry.metric == "ops_per_clock" for entry in trial.entries[1:]):
-            yield trial, "it misses by a power of two, so the operations are probably another unit's"
     borrowing = list(filter(is_borrowed, trials))
     for trial in filter(lambda each: each.is_serious, borrowing):
         fits_neighbour = any(other.holds and other.target.shares_table(trial.target) for other in borrowing)
