@@ -97,8 +97,7 @@ def _faults(context: Context) -> Iterator[str]:
     if number.fault:
         yield number.fault
     is_measured = any(term.start < 3 and (term.values("metric") or term.values("weak")) for term in first)
-    is_glued = (number.unit or "").endswith("B") and text[number.end : number.end + 1].isdigit()
-    if is_glued or ("in a name" in context.signs and not is_measured):
+    if _is_a_code(context) or ("in a name" in context.signs and not is_measured):
         yield "a part of a name"
     is_more = any(term.start <= 1 and term.is_cue("more") for term in first) or _MORE_THAN.match(
         text, number.end
@@ -122,6 +121,15 @@ def _faults(context: Context) -> Iterator[str]:
     is_older = after.has("predecessor") and _OWNED.match(after.text)
     if (is_older and "§" not in after.text) or (before.has("predecessor") and "a baseline" in context.signs):
         yield "belongs to a product that is not named"
+
+
+def _is_a_code(context: Context) -> bool:
+    """ "4GB2", and the pin "1W2". After a power that its words name, the digit is a footnote's."""
+    number, text = context.figure.number, context.figure.passage.text
+    if not number.unit or not text[number.end : number.end + 1].isdigit():
+        return False
+    is_named = any(layer.values("metric") or layer.values("weak") for layer in context.near(*NEAR))
+    return number.unit.endswith("B") or (len(number.unit) == 1 and not is_named)
 
 
 def _counted(context: Context, count: Count, products: Products) -> str | None:

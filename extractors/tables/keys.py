@@ -216,7 +216,9 @@ def _score(line: Line, table: Keyed) -> float:
         if not is_first and any(cell.mentions for cell in table.lines[0].sample):
             return 0
     is_numbered = [
-        line.is_of_names and (is_number_name(cell) or bool(MODEL_NUMBER.fullmatch(cell.text)))
+        line.is_of_names
+        and (is_number_name(cell) or bool(MODEL_NUMBER.fullmatch(cell.text)))
+        and not (cell.text.isdigit() and line.head.text.lower().endswith("nodes"))
         for cell in cells
     ]
     others = (

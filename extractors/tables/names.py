@@ -38,6 +38,15 @@ def is_variant(text: str, lexicon: Lexicon) -> bool:
     )
 
 
+def unit_bracket(cell: Named, lexicon: Lexicon) -> str:
+    """The bracket of "Kite K2 (GB/s)" is a label for its figures, and no part of a name."""
+    brackets = (match["inner"] for match in BRACKET.finditer(cell.plain))
+    with_unit = (
+        text for text in brackets if any(unit.name != "B" for _, unit in lexicon.units.in_label(text))
+    )
+    return next((f"({text})" for text in with_unit), "")
+
+
 def is_number_name(cell: Named) -> bool:
     """ "3090", "3060 12GB", "1g.10gb": no figures, where their column holds names."""
     has_unit = any(number.unit and len(number.unit) > 1 for number in cell.passage.numbers[:1])

@@ -8,7 +8,7 @@ from ..products.shapes import Shapes
 from ..products.texts import BLANK, Named
 from .cells import is_value
 from .lines import Line
-from .names import BRACKET, MOST_WORDS, Names, is_variant, joined, spelt
+from .names import BRACKET, MOST_WORDS, Names, is_variant, joined, spelt, unit_bracket
 
 
 def told_apart(
@@ -31,7 +31,7 @@ def _distinctions(
     key: Line, lines: Sequence[Line], chips: Line | None, lexicon: Lexicon
 ) -> Iterator[list[str]]:
     """For each line that may tell products apart, the words that it has for each."""
-    brackets = (BRACKET.search(cell.text) for cell in key.cells)
+    brackets = (None if unit_bracket(cell, lexicon) else BRACKET.search(cell.text) for cell in key.cells)
     inner = [match["inner"].strip() if match else "" for match in brackets]
     yield ["" if all(lexicon.is_cue(word, "plain") for word in text.split()) else text for text in inner]
     others = [line for line in lines if line is not key and not line.is_of_limits]

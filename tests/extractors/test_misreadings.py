@@ -166,3 +166,33 @@ def test_a_doubt_makes_a_reading_unsure_and_is_its_reason(text, figure, reason):
     doubted = {each.text: each.reason for each in found.unplaced}
     doubted |= {each.text: each.reason for each in found.claims if not each.is_sure}
     assert doubted[figure] == reason
+
+
+def test_a_unit_in_a_products_header_is_its_columns_and_no_part_of_its_name():
+    text = table(
+        "Format | Kite K2 (FLOPS/clock/CU) | Kite K2 (peak) | Kite K3 (PFLOPS)",
+        "FP16 | 2048 | 900 TFLOPS | 2.5",
+        title="Rates",
+    )
+    assert claims(text) == {
+        "Kite K2: ops_per_clock fp16 per compute_unit = 2,048",
+        "Kite K2: compute fp16 = 900 TFLOPS",
+        "Kite K3: compute fp16 = 2.5 PFLOPS",
+    }
+
+
+@pytest.mark.parametrize("measure", ["ms", "% of peak", "ops per byte", "TFLOPS/W", "$"])
+def test_a_column_with_a_measure_of_its_own_borrows_no_unit_from_its_neighbour(measure):
+    text = table(f"Format | Kite K2 ({measure}) | Kite K2 (peak)", "FP16 | 80 | 900 TFLOPS", title="Rates")
+    assert claims(text) == {"Kite K2: compute fp16 = 900 TFLOPS"}
+
+
+def test_a_pins_code_is_no_power_but_a_footnote_may_touch_one():
+    pins = table("Signal | Pin", "RX0_P | 1W2", "RX1_P | 1W4")
+    assert claims(pins) == set()
+    assert claims(table("Item | Value", "TDP | 700W2")) == {"Kite K2: power = 700 W"}
+
+
+def test_a_number_of_nodes_is_no_name():
+    text = table("Nodes | CPU cores | GPUs", "1280 | 64 | 4x Kite K2", title="Otter")
+    assert not any(line.startswith("1280") for line in claims(text))
