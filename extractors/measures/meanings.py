@@ -20,6 +20,10 @@ MOST_SOCKETS = 16
 PART_COUNTS = {"compute_die": range(1, 200), "shader_core": range(16, 10**8)}
 """Outside these, a number under "Die" is an area, and one before "x 1,280 cores" a factor."""
 
+SMALLEST_PARTS = ("core", "cpu_core", "shader_core", "matrix_core", "compute_unit", "memory_stack")
+LARGE_PARTS = ("cpu", "accelerator", "compute_die", "node", "tray")
+"""None of the smallest holds one of these: a memory stack's dies do not compute."""
+
 _ONE_LINK = re.compile(r"(?i)(?<!accelerator )\blink (?:bandwidth|speed)")
 _PASSIVE = re.compile(r"(?<!creas)(?<!reduc)(?<!rais)(?<!improv)ed(?: \w+)? by ~?\Z")
 _PLUS = re.compile(r"(?:^|[\s(])\+\Z")
@@ -67,6 +71,8 @@ def meaning_of(context: Context, products: Products) -> Meaning | Refused:
             return Refused("")
         added["of"] = part
     scope = _scope(context, metric, added.get("of"))
+    if scope and scope.what in SMALLEST_PARTS and added.get("of") in LARGE_PARTS:
+        return Refused("for a part that cannot hold what it counts")
     is_processors = scope is not None and scope.what in ("cpu", "cpu_core")
     if "host" in vocabulary.metrics[metric].of and (is_processors or is_hosts(context, metric, found.sign)):
         added["of"] = "host"

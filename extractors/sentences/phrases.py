@@ -22,6 +22,11 @@ _TIMES = re.compile(r" ?(?:\(per \w+\) )?[x×*] ?")
 _TIMES_COUNT = re.compile(r" ?[x×*] ?[0-9]")
 _OWN_MULTIPLE = re.compile(r"\b(?:twice|double|triple|half|times) the (?:(?!of )\w+ ){1,2}(?:\(|at )\Z")
 """In "twice the memory (48 GB)" the figure is the subject's own."""
+_YARDSTICK = re.compile(
+    r"(?i)(?:\b(?:than|versus|vs\.?|compared (?:to|with)|instead of|in place of|unlike|that of)"
+    r"|(?:[0-9] ?[x×]|\b(?:times|twice|doubles?|triples?|half)) the(?: [\w-]+){1,3} of)"
+    r"(?: an?| the| standard)? \Z"
+)
 _PCIE = re.compile(
     r"PCI(?:e|[ -]Express|E)\s?(?:Gen\s?)?(?P<generation>[3-7])(?:\.0)?(?![0-9])"
     r"(?:,?\s?[x×]\s?(?P<lanes>4|8|16)\b)?"
@@ -187,8 +192,10 @@ def _last_break(lead: str, lexicon: Lexicon) -> int:
 
 
 def _interfaces(text: str, span: tuple[int, int]) -> Iterator[Phrase]:
-    """ "PCIe Gen 5 x16", where a sentence names one such interface."""
+    """ "PCIe Gen 5 x16", where a sentence names one such interface, and not as a yardstick."""
     matches = list(_PCIE.finditer(text, *span))
+    if matches and _YARDSTICK.search(text, max(span[0], matches[0].start() - REACH), matches[0].start()):
+        return
     for group in ("generation", "lanes") if len(matches) == 1 else ():
         if digits := matches[0][group]:
             start, end = matches[0].span(group)

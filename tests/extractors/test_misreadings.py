@@ -196,3 +196,22 @@ def test_a_pins_code_is_no_power_but_a_footnote_may_touch_one():
 def test_a_number_of_nodes_is_no_name():
     text = table("Nodes | CPU cores | GPUs", "1280 | 64 | 4x Kite K2", title="Otter")
     assert not any(line.startswith("1280") for line in claims(text))
+
+
+@pytest.mark.parametrize(
+    "words", ["has 5x the bandwidth of", "has a link that is faster than", "uses fabric links instead of"]
+)
+def test_a_bus_that_is_only_a_yardstick_is_not_the_products(words):
+    def generations(text):
+        return [claim.value for claim in extraction(text).claims if claim.metric == "pcie_generation"]
+
+    assert generations(f"The Kite K2 GPU {words} PCIe Gen 3 x16.") == []
+    assert generations("The Kite K2 GPU connects over PCIe Gen 3 x16.") == ["3"]
+
+
+def test_a_memory_stacks_dies_are_no_compute_dies():
+    text = "The Kite K2 GPU uses eight memory dies per HBM stack."
+    assert (claims(text), list(reasons(text).values())) == (
+        set(),
+        ["for a part that cannot hold what it counts"],
+    )
