@@ -10,6 +10,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from ...facts.quantity import decimal_text
+from ...facts.vocabulary import DECIMAL_PREFIXES
 from ..lexicon import Lexicon
 from .numerals import NUMBER_WORDS, PARTING_SIGNS, Number, numerals, with_plain_signs
 from .separators import Style, decimal_style
@@ -26,12 +27,16 @@ _SIZE = re.compile(r" ?([MBT])(?![\w/]|[.-]\w)")
 _ZEROS = {"hundred": 2, "万": 4, "萬": 4, "亿": 8, "億": 8}
 _POWERS = {"million": 6, "billion": 9, "trillion": 12}
 _MARGIN = r"\s?[.,]?[0-9]++(?:[.,][0-9]++)?(?:\s?%)?"
-_EITHER_WAY = rf"(?:±|\+\s?/\s?[-−–]|\+[-−]){_MARGIN}"
-_TOLERANCE = re.compile(rf"\s?(?P<open>\()?(?:{_EITHER_WAY}|\+{_MARGIN}\s?/\s?[-−]{_MARGIN})")
-_OTHER_DIVISOR = r"(?:W|[Ww]atts?|mm|cm|h|hr|hour|min|day|mo|month|year|[mµμn]s|J|USD|\$)"
+_EITHER_WAY = rf"(?:[±∓]|\+\s?/\s?[-−–]|\+[-−]|plus(?: or |/|-)minus){_MARGIN}"
+_EACH_WAY = rf"\+{_MARGIN}\s?/?\s?[-−–]{_MARGIN}|[-−–]{_MARGIN}\s?/\s?\+{_MARGIN}"
+_TOLERANCE = re.compile(rf"\s?(?P<open>\()?(?:{_EITHER_WAY}|{_EACH_WAY})")
+_OTHER_DIVISOR = r"(?:k?Wh?|[Ww]atts?|[mc]?m|kg|h|hr|hour|min|day|mo|month|year|[mµμn]s|J|USD|\$)"
 _OTHER_RATE = re.compile(rf"\s?/\s?{_OTHER_DIVISOR}(?![A-Za-z])|[ ·×]?[A-Za-z]{{0,3}}\^-?[0-9]|[·×]h\b")
 _TIMES_FRACTION = re.compile(r"\s?[x×*]\s?1/[0-9]{1,2}(?![0-9/])")
-_RANGE_SIGN = re.compile(r"\s?(?:[-–—−~…]|--|\.{2,3})\s?|\s(?:to|bis|à)\s")
+_RANGE_SIGN = re.compile(r"\s?(?:[-–—−~…]|-{2,3}|\.{2,3})\s?|\s(?:to|through|bis|à)\s")
+_BINDING_SIGN = re.compile(r"\s?[^\w\s/|¦,;:.()\[\]=→•·@&<>~≈≤≥\"“”、。$€£¥#—–−-]\s?|[-–−]")
+"""Any sign but those that list numbers, or that open one."""
+_SPACED_POINT = re.compile(r"(?:\A|: |\b(?:of|to|is) )[0-9]{1,2}(?: ?\.\s[0-9]{1,2}|,\s(?:[0-9]|[0-9]{3}))\Z")
 _LEAD = re.compile(r"(?:(?<![-=])(?P<sign>[><]=|[~≈><≥≤])\s?|(?P<words>(?:[A-Za-z]+\.? ){1,3}))$")
 _SIGNS = {
     **dict.fromkeys(("~", "≈"), "approximate"),
@@ -44,7 +49,7 @@ _SPACED_THOUSANDS = re.compile(r"(?<![\w.,])[0-9]{1,3}(?: [0-9]{3})+(?![0-9])(?:
 _FAULTY_OPENINGS = (
     (re.compile(r"(?:±|∓|\+/?[-−])\s?\Z"), "a tolerance"),
     (re.compile(r"(?:·[.,]|[.,]·|[0-9][.,·']?|(?<!\S)[.·])\Z"), "an unknown sign touches it"),
-    (re.compile(r"\^[({]?[-−+]?\Z"), "an exponent"),
+    (re.compile(r"\^ ?[({]?[-−+]?\Z"), "an exponent"),
 )
 _MINUS = re.compile(r"(?<![\w%])(?<![\w%] )−\Z")
 _DASHED = re.compile(r"(?:\A|[(:|] ?)[-–+]\Z")
@@ -52,6 +57,7 @@ _GOES_ON = re.compile(r".\^|[0-9](?:[.,·']?[0-9]|[¼-¾⅐-⅞])")
 _FIRST, _SECOND_IN_BRACKETS = re.compile(r"[0-9] ?\(\Z"), re.compile(r"\) ?(?=[A-Za-z]*O[Pp][Ss])")
 """The two rates of "312 (624) TFLOPS" share their unit."""
 _LOOK_BACK = 8
+_WIDEST_AFTER_NAME = 5
 LONGEST_PER_CLOCK = 8
 """Digits."""
 
@@ -71,6 +77,8 @@ def find_numbers(text: str, lexicon: Lexicon, style: Style) -> list[Number]:
             if numbers and (joined := _range(text, numbers[-1], number)):
                 numbers[-1] = _with_neighbours(text, joined)
             else:
+                if numbers and _may_go_on(text, numbers[-1], numeral):
+                    number = replace(number, unsure="it may be the end of a longer figure", twofold=None)
                 numbers.append(_with_neighbours(text, _hedged(text, number, lexicon)))
     return numbers
 
@@ -113,11 +121,19 @@ def _is_run_together(text: str, numeral: Number, number: Number) -> bool:
     return "." in text[number.start - 1 : numeral.end] or text[numeral.end].isalpha() or len(number.value) > 3
 
 
+def _may_go_on(text: str, bare: Number, numeral: Number) -> bool:
+    """In "96+32 GB", "900-1.2 TB/s" and "3. 2 TB/s" the unit is not the last number's alone."""
+    if bare.unit or bare.times or bare.spelled or numeral.spelled:
+        return False
+    is_bound = _BINDING_SIGN.fullmatch(text, bare.end, numeral.start)
+    return bool(is_bound or _SPACED_POINT.search(text, max(0, bare.start - 3), numeral.end))
+
+
 def _with_neighbours(text: str, number: Number) -> Number:
     """What touches a figure on either side may make it another one."""
     if number.fault or number.spelled:
         return number
-    if not number.unit and re.match(r"(?:10|2)(?:\^|\*\*)", text[number.start : number.end]):
+    if not number.unit and re.match(r"(?:10|2) ?(?:\^|\*\*)", text[number.start : number.end]):
         return replace(number, fault="a power without a unit")
     before = text[max(0, number.start - _LOOK_BACK) : number.start]
     for opening, fault in _FAULTY_OPENINGS:
@@ -250,19 +266,35 @@ def _hedged(text: str, number: Number, lexicon: Lexicon) -> Number:
     return number
 
 
+def _prefixed(unit: str | None) -> tuple[int, str | None]:
+    """The power of ten that a unit's prefix stands for, and the rest of it."""
+    if unit and (prefix := unit[0].replace("k", "K")) in DECIMAL_PREFIXES and unit[1:2].isupper():
+        return 3 * (DECIMAL_PREFIXES.index(prefix) + 1), unit[1:]
+    return 0, unit
+
+
 def _range(text: str, low: Number, high: Number) -> Number | None:
     """ "350-400 W" is one figure; "from 19.6 to 23.3 TB/s" is a change between two."""
-    if low.fault or high.fault or low.times or low.low or low.spelled or low.unit not in (None, high.unit):
+    if low.fault or high.fault or low.times or low.low or low.spelled:
+        return None
+    (low_power, low_base), (high_power, high_base) = _prefixed(low.unit or high.unit), _prefixed(high.unit)
+    if low_base != high_base or high_power - low_power not in (0, 3):
         return None
     lead = text[max(0, low.start - 24) : low.start].lower()
     is_between = lead.endswith("between ") and text[low.end : high.start] == " and "
     if not (is_between or _RANGE_SIGN.fullmatch(text, low.end, high.start)):
         return None
-    low = low.in_unit(high.unit)
-    bottom = Decimal(low.value).scaleb(low.power - high.power if low.power else 0)
+    low = low.in_unit(low.unit or high.unit)
+    bottom = Decimal(low.value).scaleb((low.power - high.power if low.power else 0) + low_power - high_power)
     if bottom >= Decimal(high.value) or (
         lead.endswith("from ") and not re.search("rang|config|adjust", lead)
     ):
+        return None
+    # In "PCIe 5.0 - 128 GB/s" the dash parts a version from a figure.
+    is_version = re.search(
+        r"[a-z] [0-9](?:\.[0-9])? [-–—] \Z", text[max(0, low.start - 2) : high.start].lower()
+    )
+    if is_version and _WIDEST_AFTER_NAME * bottom < Decimal(high.value):
         return None
     unsure = high.unsure or low.unsure
     return replace(high, start=low.start, low=f"{bottom:f}", hedge=low.hedge, unsure=unsure, twofold=None)

@@ -23,7 +23,7 @@ NUMBER_WORDS = (
 )
 
 _SAME_SIGNS = {
-    "×": "✕✖⨯⋅∙╳",
+    "×": "✕✖⨯⋅∙╳∗",
     "~": "∼～〜˜",
     "≈": "≃≅≒",
     "≥": "≧⩾≳",
@@ -34,6 +34,7 @@ _SAME_SIGNS = {
 }
 _PLAIN_SIGNS = str.maketrans({odd: sign for sign, odds in _SAME_SIGNS.items() for odd in odds})
 _OTHER_DIGIT = re.compile(r"(?![0-9])\d")
+_POINT_OR_NOT = re.compile(r"(?<=[0-9])[⋅∙•](?=[0-9])(?!10\^)")
 
 PARTING_SIGNS = '-–—−~…/\\|¦+±×*÷=≈<>≤≥→←⇒⟶➔➜↔:;、。()[]{}%&@•"“”$€£¥#'
 """These stand between two numbers. Any other sign between digits belongs to one."""
@@ -43,12 +44,15 @@ _VULGAR = "¼-¾⅐-⅞"
 _JOINER = rf"(?!\.\.)(?:[^\w\s{re.escape(PARTING_SIGNS)}]|_(?=[0-9]{{3}}(?![0-9])))"
 _THIN_GROUP = r"[\u202f\u2009\u00a0](?=[0-9]{3}(?![0-9]))"
 _LEADING_POINT = r"(?<![\w.,·)\]%])[.·]|\A,"
-_TEN = r"\s?[x×*·]\s?10"
-_DIGITS = rf"(?:{_LEADING_POINT})?[0-9]++(?:(?!{_TEN}\^)(?:{_JOINER}|{_THIN_GROUP})[0-9]++)*+"
+_TEN = r"\s?(?:[xX×*·]|\\times|\\cdot)\s?10"
+_TO_THE = r"(?:\s?\^\s?|\*\*)"
+_DIGITS = rf"(?:{_LEADING_POINT})?[0-9]++(?:(?!{_TEN}{_TO_THE})(?:{_JOINER}|{_THIN_GROUP})[0-9]++)*+"
 _POWER = r"[-−–+]?[0-9]{1,3}+(?![.,]?[0-9])"
-_EXPONENT = rf"(?:[eE]|\s[eE](?=[-−+])|{_TEN}(?:\^|\*\*))(?P<open>[({{])?(?P<power>{_POWER})(?(open)[)}}])"
+_EXPONENT = (
+    rf"(?:[eE]|\s[eE](?=[-−+])|{_TEN}(?:{_TO_THE}|E))(?P<open>[({{])?(?P<power>{_POWER})(?(open)[)}}])"
+)
 _WHOLE_POWER = r"(?P<held>[({])?(?P<exponent>\+?[0-9]{1,2}+)(?![.,]?[0-9])(?(held)[)}])"
-_BARE_POWER = rf"(?P<base>10|2)(?:\^|\*\*){_WHOLE_POWER}"
+_BARE_POWER = rf"(?P<base>10|2){_TO_THE}{_WHOLE_POWER}"
 _DATE = r"(?:19|20)[0-9]{2}-[01][0-9]-[0-3][0-9](?![0-9])"
 _SMALL_FRACTION = r"(?<![/\w.,])(?:[0-9]{1,3}[ -])?(?:1/(?:[2348]|16|32|64)|3/[48])(?![.,/]?[0-9])"
 _WORDS = "|".join(sorted(NUMBER_WORDS, key=len, reverse=True))
@@ -104,8 +108,8 @@ def with_plain_signs(text: str) -> str:
     """One spelling for each sign and digit. The length stays."""
     if text.isascii():
         return text
-    if "=" in text:  # In a calculation a raised dot multiplies, and elsewhere it is a decimal point.
-        text = text.replace("·", "×")
+    # In a calculation a raised dot multiplies. Elsewhere it is a decimal point, and its look-alikes may be.
+    text = text.replace("·", "×") if "=" in text else _POINT_OR_NOT.sub("\ufffd", text)
     return _OTHER_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0])), text.translate(_PLAIN_SIGNS))
 
 

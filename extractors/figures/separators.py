@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-Style = Literal["point", "comma", "mixed", "likely comma", "open"]
+Style = Literal["point", "comma", "mixed", "likely point", "likely comma", "open"]
 """A document's decimal sign. It is only `likely` by its language or format, and `open` without any sign."""
+
+Support = Literal["firm", "usual", "weak", "none"]
 
 UNSETTLED = "its separator could mark decimals or thousands"
 
@@ -40,11 +42,13 @@ class Twofold(NamedTuple):
     decimal: str
     thousands: str
     is_decimal: bool
-    support: Literal["firm", "weak", "none"]
+    support: Support
 
     def choose(self, unit: str | None) -> tuple[str, str | None]:
         """The likelier value in this unit, and the reason if it is no more than that."""
         by_document = self.decimal if self.is_decimal else self.thousands
+        if self.support == "usual":
+            return by_document, UNSETTLED if unit in _LARGE_UNITS else None
         if self.support == "firm":
             is_odd = self.is_decimal and unit in _WHOLE_UNITS and self.decimal[1] == "."
             return (self.thousands, UNSETTLED) if is_odd else (by_document, None)
@@ -66,7 +70,7 @@ def decimal_style(texts: Iterable[str], declared: str | None = None) -> Style:
         return "comma" if is_clear else "point" if points > 2 * commas else "mixed"
     if points or declared == ".":
         return "point"
-    return "likely comma" if declared == "," or foreign > 1 else "open"
+    return "likely comma" if declared == "," or foreign > 1 else "likely point" if foreign < 0 else "open"
 
 
 def read_digits(written: str, style: Style) -> str | Twofold | None:
@@ -89,6 +93,8 @@ def read_digits(written: str, style: Style) -> str | Twofold | None:
 
 def _twofold(decimal: str, sign: str, style: Style) -> Twofold:
     """Without a sign to the contrary, a comma before three digits groups them."""
-    is_firm = style in ("point", "comma") or (style == "open" and sign == ",")
-    support: Literal["firm", "weak", "none"] = "firm" if is_firm else "none" if style == "mixed" else "weak"
+    supports: dict[Style, Support] = {"point": "firm", "comma": "firm", "mixed": "none"}
+    if sign == ",":
+        supports |= {"likely point": "firm", "open": "usual"}
+    support = supports.get(style, "weak")
     return Twofold(decimal, decimal.replace(".", ""), (sign == ",") == style.endswith("comma"), support)

@@ -15,6 +15,8 @@ SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 _TO_PLAIN = str.maketrans(SUPERSCRIPTS + "˒⸴−–∗⁺", "0123456789-,,--*+")
 _SPELLINGS = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "\u2010": "-", "\u2011": "-"}
 _SPELLINGS |= {chr(wide): chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}  # Full-width ASCII.
+SYMBOL_FONT = str.maketrans("\uf020\uf02d\uf0a3\uf0ae\uf0b1\uf0b3\uf0b4\uf0bb", " -≤→±≥×≈")
+"""Office puts this font's signs among the private characters."""
 
 RAISED = rf"{RAISE}[^{RAISE}{LOWER}]{{0,200}}{LOWER}|[{SUPERSCRIPTS}]++(?:[,˒⸴] ?[{SUPERSCRIPTS}]++)*+"
 BRACKETED = r"\[\^[\w.-]{1,40}\]|\[\d{1,2}(?:, ?\d{1,2}){0,5}\]|\(\*{1,3}\d?\)|※\d{0,2}"
@@ -25,18 +27,23 @@ _INVISIBLE = (
     r"[\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069"
     r"\ud800-\udfff\ue000-\uf8ff\ufdd0-\ufdef\ufe00-\ufe0f\ufeff\ufffe\uffff]"
 )
+_UNNAMED_SIGN = re.compile(r"[\x01-\x08\x0e-\x1f\x7f-\x9f\xad\ue000-\uf8ff]")
+_ARROW = r"(?:[⇒⟶⟹⇨➔➜➝➞➡⮕🡪\uf0e0\uf0e8]\ufe0f?|(?:==?|--|[–—])>)(?=\s?~?\.?\d)"
+_SPLIT_EXPONENT = rf"(?<=10)(?:{RAISE}[-−\d]{LOWER}){{2,3}}"
+_BARE_NUMBER = re.compile(r"(?<![\w.,])\d[\d.,]* ?\Z")
 _FIGURE = r"(?P<figure>\d[\d.,\xa0\u202f]{0,12}+)(?P<unit> ?[A-Za-z/]{1,10})?"
 _NOTED_FIGURE = re.compile(rf"(?:^\s?|[|:]\s){_FIGURE}(?P<mark>(?: ?\([1-9]\))++)", re.MULTILINE)
 _FAR_SMALLER = 8
 _NOTABLE = re.compile(
-    rf"(?P<raised>{RAISED})|(?P<bracketed>{BRACKETED})|(?P<emphasis>{_EMPHASIS})|(?P<symbols>{SYMBOLS})"
-    rf"|(?P<trademark>{_TRADEMARK})|(?P<spelling>[{''.join(_SPELLINGS)}])|{_INVISIBLE}"
+    rf"(?![A-Za-z0-9 ,.])(?:(?P<raised>{_SPLIT_EXPONENT}|{RAISED})|(?P<bracketed>{BRACKETED})"
+    rf"|(?P<emphasis>{_EMPHASIS})|(?P<symbols>{SYMBOLS})|(?P<trademark>{_TRADEMARK})|(?P<arrow>{_ARROW})"
+    rf"|(?P<spelling>[{''.join(_SPELLINGS)}])|{_INVISIBLE})"
 )
 _ODD_SPACE = re.compile(r"\s{2,}|[^\S ]|\A | \Z")
 
 _LABEL = re.compile(r"\d{1,3}|[A-Za-z]|[ivx]{2,4}|\*{1,4}\d?|[†‡§¶#]{1,3}|[A-Z][A-Z\d]{1,9}-\d{1,4}[A-Za-z]?")
 _LABEL_RANGE = re.compile(r"(\d{1,2})[-–](\d{1,2})")
-_POWER_BASE = re.compile(r"(?:(?P<times>\d\s?[x×*·⋅✕]\s?)|(?<![\w.,-]))(?P<base>10|2)\Z")
+_POWER_BASE = re.compile(r"(?:(?P<times>\d\s?[xX×*·⋅∙✕]\s?)|(?<![\w.,-]))(?P<base>10|2)(?(times) ?)\Z")
 _LENGTH_UNIT = re.compile(r"(?<![A-Za-z])(?:[mcnµμu]?m|in|ft)\Z")
 _LONE_CAPITAL = re.compile(r"(?<!\w)(?<!\d )[A-Z]\Z")
 _LEADING_GROUP = re.compile(r"(?<![\w.,])\d{1,3}\Z")
@@ -66,7 +73,9 @@ def make_text(
     spans: Iterable[Span] = (),
 ) -> Text:
     """Clean a raw string. `spans` count in `raw` and are moved along with it. Line breaks are kept."""
-    text, marks, moved = _apply(raw, list(_cuts(raw)), [], list(spans))
+    moved = list(spans)
+    raw, marks, moved = _apply(raw, list(_gaps_around_struck(raw, moved)), [], moved)
+    text, marks, moved = _apply(raw, list(_cuts(raw)), marks, moved)
     if ")" in text:
         text, marks, moved = _apply(text, list(_marks_in_brackets(text)), marks, moved)
     text, marks, moved = _apply(text, list(_space_edits(text)), marks, moved)
@@ -87,6 +96,13 @@ def make_text(
         struck=tuple(struck),
         scanned=any(span.scanned for span in moved),
     )
+
+
+def _gaps_around_struck(raw: str, spans: Sequence[Span]) -> Iterator[_Edit]:
+    """An old figure stays apart from the new one that touches it."""
+    for at in (at for ends in _struck(raw, spans) for at in ends):
+        if at and re.match(r"\w\.?\d", raw[at - 1 : at + 2]):
+            yield _Edit(at, at, " ")
 
 
 def _struck(text: str, spans: Sequence[Span]) -> list[tuple[int, int]]:
@@ -134,8 +150,19 @@ def _cuts(raw: str) -> Iterator[_Edit]:
                 yield _Edit(start, end, gap, labels_of(match[0]))
         elif match["trademark"]:
             yield _Edit(start, end, gap)
+        elif match["arrow"]:
+            yield _Edit(start, end, "→")
         else:
-            yield _Edit(start, end, _SPELLINGS.get(match[0], ""))
+            yield _Edit(start, end, _SPELLINGS.get(match[0]) or _sign_between_numbers(raw, start))
+
+
+def _sign_between_numbers(raw: str, at: int) -> str:
+    """A font may draw a dash, a point or a ± with a code that names none. Left out, it joins two numbers."""
+    if not _UNNAMED_SIGN.match(raw, at) or not raw[at + 1 : at + 3].lstrip()[:1].isdigit():
+        return ""
+    if not _BARE_NUMBER.search(raw, max(0, at - _LOOK_BACK), at):
+        return ""
+    return _UNNAMED_SIGN.sub("\ufffd", raw[at].translate(SYMBOL_FONT).replace("\xad", "-"))
 
 
 def _marks_in_brackets(text: str) -> Iterator[_Edit]:
@@ -153,10 +180,14 @@ def _before_space(raw: str, start: int, end: int) -> int:
 
 
 def _raised_edit(raw: str, start: int, end: int, gap: str) -> _Edit:
-    inner = raw[start:end].strip(RAISE + LOWER).translate(_TO_PLAIN).strip()
+    inner = raw[start:end].replace(RAISE, "").replace(LOWER, "").translate(_TO_PLAIN).strip()
     before = raw[max(0, start - _LOOK_BACK) : start]
     if _is_exponent(before, inner) or (re.fullmatch(r"-[123]", inner) and before[-1:].isalpha()):
         return _Edit(start, end, f"^{inner}")
+    if re.fullmatch(r"1[/⁄][2348]|3[/⁄][48]", inner + raw[end : end + 3].rstrip()):
+        return _Edit(start, end, f" {inner}")
+    if re.fullmatch(r"\d\.\d+", before[-1:] + inner):
+        return _Edit(start, end, inner)
     if inner in ("2", "3") and _LENGTH_UNIT.search(before):
         return _Edit(start, end, SUPERSCRIPTS[int(inner)])
     if inner.strip("()").upper() in ("", "TM", "SM", "™", "®", "©") or inner == "R":

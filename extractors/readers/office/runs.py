@@ -5,14 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..grids import Found, plain_row
-from ..marks import LOWER, RAISE, raised
+from ..marks import LOWER, RAISE, SYMBOL_FONT, raised
 from ..outline import Outline
 from ..plain.stacked import find_stacked
 from ..prose import Role
 from ..raw import Raw, has_quantity, is_brief, is_label, join
 
-# Office puts the Symbol font's signs among the private characters.
-_SYMBOLS = str.maketrans("\uf020\uf02d\uf0a3\uf0ae\uf0b1\uf0b3\uf0b4\uf0bb", " -≤→±≥×≈")
 _BULLET = re.compile(r"\s*(?:[•◦▪·●○■►✓]\s*|[-–]\s+)")
 _COUNT = re.compile(r"[a-z:] \d+ [A-Za-z]")
 
@@ -27,7 +25,7 @@ class Line(NamedTuple):
 
 
 def run(raw: Raw, *, is_raised: bool = False, is_struck: bool = False) -> Raw:
-    text = raw.text.translate(_SYMBOLS)
+    text = raw.text.translate(SYMBOL_FONT)
     if is_raised and text.strip():
         text = raised(text)
     raw = Raw(text, tuple(span._replace(end=len(text)) for span in raw.spans))
