@@ -26,7 +26,7 @@ _PDF_HEADER_WITHIN = 1024
 _PROLOGUE = r"\s*+(?:<\?xml[^<>]*>\s*+|<!--(?:[^-]|-(?!->))*+-->\s*+)*+"
 _PAGE_START = re.compile(rf"{_PROLOGUE}<(?:!doctype\s+html|html)\b", re.IGNORECASE)
 _BLOCK_TAG = r"(?i:<(?:p|div|table|td|h[1-6]|li|dl|br|body|section|span|script)[\s/>])"
-_PIPE_RULE = r"^\|? ?:?-{3,}+:? ?\|"
+_PIPE_RULE = r"^(?:\|? ?:?-{3,}+:? ?\||(?:\| ?:?-++:? ?){2,}+\|$)"
 _MARKDOWN = (
     r"^```|^:::|^\[\^\w{1,40}\]:|\A(?:---|\+\+\+)\n\w+ ?[:=]|\*\*\w[^*\n]{0,80}\*\*|\]\((?:http|[./#])"
 )

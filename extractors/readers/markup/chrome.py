@@ -36,7 +36,8 @@ _MENU_HINTS = frozenset(
 )
 _CONSENT = re.compile(r"cookie|consent|gdpr|onetrust", re.IGNORECASE)
 _FOOTER_NAME = re.compile(r"(?:^|\s)(?:(?:site|page|global|main)[-_]{0,2})?footer(?:\s|$)", re.IGNORECASE)
-_HIDING_STYLE = re.compile(r"display:\s?none|visibility:\s?hidden", re.IGNORECASE)
+_NO_PLACE = re.compile(r"display\s*+:\s*+none", re.IGNORECASE)
+_HIDING_STYLE = re.compile(rf"{_NO_PLACE.pattern}|visibility\s*+:\s*+hidden", re.IGNORECASE)
 _FOLDED_HINTS = frozenset(
     {
         "tab",
@@ -64,6 +65,8 @@ def strip_chrome(node: Node, *, in_content: bool = False) -> None:
     for child in node.elements:
         if _is_unread(child) or _is_hidden(child) or _is_menu(child, in_content) or _is_consent_banner(child):
             child.empty()
+            if "hidden" in child.attributes or _NO_PLACE.search(child.get("style")):
+                child.remove()
             continue
         if _is_footer(child, in_content):
             child.tag = FOOTER
@@ -87,7 +90,7 @@ def strip_narrow_copies(root: Node) -> None:
         if node not in gone and len(own) > 1 and all(on_page[number] > own[number] for number in own):
             on_page.subtract(own)
             gone.update(node.descendants())
-            node.empty()
+            node.remove()
 
 
 def _holds(node: Node, *tags: str) -> bool:

@@ -1,9 +1,10 @@
 """Rewrites what documentation tools add to Markdown into CommonMark, line for line."""
 
 import re
+from statistics import multimode
 
 from ..plain.tables import aligned_cells, bar_cells
-from ..raw import Raw
+from ..raw import Raw, is_figure
 from .formulas import with_plain_tex
 from .jsx import with_plain_jsx
 from .tabs import with_plain_tabs
@@ -12,20 +13,28 @@ _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(?=[\w#\"'])((?:[^\n]*\n){1,200
 _FIELD = re.compile(r"^([\w.-]+) ?[:=][ \t]*(\S[^\n]*)", re.MULTILINE)
 _WHOLE_CONTAINER = re.compile(r"\s*+:::++[^:].*:::\s*")
 _NOTE_DEFINITION = re.compile(r"^( {0,3})(\[\^[\w.-]{1,40}\]:)")
-_CARET_SUPERSCRIPT = re.compile(r"(?<!\[)\^([\w,*]{1,6})\^")
+_CARET_SUPERSCRIPT = re.compile(r"(?<!\[)\^([-−]?[\w,*]{1,6})\^")
 _TOOL_SYNTAX = re.compile(r"\{#[\w-]{1,80}\}|\{:[^{}\n]{0,200}\}|\[!(?:INCLUDE|[A-Z]{3,9}\])")
 _RULE_ROW = re.compile(r"\s*+\|?(?:\s*+:?-++:?\s*+\|)++(?:\s*+:?-++:?)?\s*")
 _COMMENT_ENDS = {
-    re.compile(opening): re.compile(closing)
+    re.compile(rf"(?P<code>`[^`\n]++`)|{opening}", re.MULTILINE): re.compile(closing)
     for opening, closing in (
-        (r"\{\{?-?\s?/\*", r"\*/\s?-?\}\}?"),
-        (r"\{%-?\s?comment\s?-?%\}", r"\{%-?\s?endcomment\s?-?%\}"),
-        (r"\{\{[<%]\s?comment\s?[>%]\}\}", r"\{\{[<%]\s?/comment\s?[>%]\}\}"),
-        (r"\{%-?\s?#", r"%\}"),
-        (r"\{#\s", r"#\}"),
+        (r"\{\{?-?\s*+/\*", r"\*/\s*+-?\}\}?"),
+        (r"^\{\s*+//", r"\n\}"),
+        (r"\{%-?\s*+comment\b", r"\{%-?\s*+endcomment\s*+-?%\}"),
+        (r"\{\{[<%]\s*+comment\s*+[>%]\}\}", r"\{\{[<%]\s*+/comment\s*+[>%]\}\}"),
+        (r"\{%-?\s*+#", r"%\}"),
+        (r"\{#(?![\w-][^\n#}]{0,200}+\})", r"#\}"),
+        (r"\{\{!", r"\}\}"),
+        (r"<%#", r"%>"),
         (r"\{::comment\}", r"\{:/(?:comment)?\}"),
+        (r"^export (?:const \w+ =|default )", r"(?=\n\n|\n?\Z)"),
+        (r"(?<=\|\n)<!--", r"-->"),
     )
 }
+_STRUCK_FIGURE = re.compile(r"(?<![\w~\\])~(\d[\w.,/ ]{0,20}\w)~(?![\w~])")
+_STRAY_BAR = "∣"
+"""Joins the cells of a row that is too long. Their columns are unknown, and no figure is read beside it."""
 _LINK_COMMENT = re.compile(r"^\[(?://|comment)\]: (?:#|<>).*", re.MULTILINE)
 
 
@@ -50,11 +59,18 @@ def normalise(source: str) -> str:
 
 
 def _without_comments(source: str) -> str:
-    """Those of MDX, Hugo, Liquid, Jinja and kramdown, which are gone before the Markdown is parsed."""
+    """Those of MDX and of template languages, which are gone before the Markdown is parsed; MDX's exports."""
     for opening, closing in _COMMENT_ENDS.items():
         kept, position = [], 0
-        while (start := opening.search(source, position)) and (end := closing.search(source, start.end())):
-            kept += [source[position : start.start()], "\n" * source.count("\n", start.start(), end.end())]
+        for start in opening.finditer(source):
+            if start["code"] or start.start() < position:
+                continue
+            if not (end := closing.search(source, start.end())):
+                break
+            # A table goes on below rows that are commented out.
+            row = "| |" * (source.endswith("|\n", 0, start.start()) and source.startswith("\n|", end.end()))
+            lines = 1 + source.count("\n", start.start(), end.end())
+            kept += [source[position : start.start()], "\n".join([row] * lines)]
             position = end.end()
         source = "".join(kept) + source[position:]
     return _LINK_COMMENT.sub("", source)
@@ -63,7 +79,7 @@ def _without_comments(source: str) -> str:
 def _plain_line(text: str) -> str:
     if _WHOLE_CONTAINER.fullmatch(text):
         return ""
-    text = _NOTE_DEFINITION.sub(r"\1\\\2", with_plain_tex(text))
+    text = _NOTE_DEFINITION.sub(r"\1\\\2", _STRUCK_FIGURE.sub(r"~~\1~~", with_plain_tex(text)))
     return _TOOL_SYNTAX.sub("", _CARET_SUPERSCRIPT.sub(r"<sup>\1</sup>", text))
 
 
@@ -87,10 +103,13 @@ def _frame_table(lines: list[str], index: int) -> None:
         end += 1
     places = [index - 1, *range(index + 1, end)]
     rows = aligned_cells([Raw(lines[at]) for at in places], is_framed=rule.lstrip().startswith("|"))
-    width = max(map(len, rows[:2]))
+    width = max(len(rows[0]), min(multimode(map(len, rows[1:] or rows))))
     rows[0] += [Raw()] * (width - len(rows[0]))
     for at, cells in zip(places, rows, strict=True):
-        if at < index or len(cells) > len(bar_cells(Raw(lines[at]))):
-            texts = (cell.text.replace("|", "\\|").replace("\n", "<br>") for cell in cells)
+        overflows = any(is_figure(cell.text) for cell in cells[width:])
+        if at < index or overflows or len(cells) > len(bar_cells(Raw(lines[at]))):
+            texts = [cell.text.replace("|", "\\|").replace("\n", "<br>") for cell in cells]
+            if overflows:
+                texts[1:] = [(_STRAY_BAR if width > 2 else " \\| ").join(map(str.strip, texts[1:]))]
             lines[at] = f"{indent}|{'|'.join(texts)}|"
     lines[index] = indent + "|---" * width + "|"

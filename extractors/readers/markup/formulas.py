@@ -10,10 +10,12 @@ from .tree import Node
 
 _TEX = re.compile(
     r"\$\$(?P<display>[^$]{1,300})\$\$|(?<!\\)\$(?P<inline>[^$|]{1,300})\$|\\\\?\((?P<round>[^|]{1,300}?)\\\\?\)"
+    r"|\\\\?\[(?=[^\]]{0,300}\\[a-z])(?P<square>[^|\]]{1,300}?)\\\\?\]"
 )
-_IS_FORMULA = re.compile(r"\\[A-Za-z,;]|\^|\{[,.]\}|\A[\d.,]*\d\Z")
+_IS_FORMULA = re.compile(r"\\[A-Za-z,; ]|\^|\{[,.]\}|\A[\d.,]*\d\Z")
 _IS_PRICE = re.compile(r"[\d.,]+[^\\^]*[ (/–-]\Z")
-_RAISED_TEX = re.compile(r"\^(?:\{([^{}]*)\}|([\w*]))")
+_RAISED_TEX = re.compile(r" ?\^ ?(?:\{([^{}]*)\}|([\w*]))")
+_TEX_FRACTION = re.compile(r"\\[dt]?frac\{([\d.]+)\}\{([\d.]+)\}")
 _DRAWN_COPIES = frozenset({"katex-html", "MathJax_Preview", "mjx-math"})
 _UNSHOWN = ("annotation", "annotation-xml", "mphantom")
 _INVISIBLE_TIMES = re.compile(r"(?<=\d)\u2062(?=\d)")
@@ -28,6 +30,7 @@ def _converter() -> Any:
 
 def plain_tex(formula: str) -> str:
     formula = _RAISED_TEX.sub(lambda power: f"{{{raised(power[1] or power[2] or '')}}}", formula)
+    formula = _TEX_FRACTION.sub(r"{ \1⁄\2}", formula)
     formula = re.sub(r"(?<!\\)%", r"\\%", formula.replace("\\,", THIN_SPACE))
     try:
         return str(_converter().latex_to_text(formula)).replace("\n", " ")
@@ -54,7 +57,7 @@ def with_plain_tex(text: str) -> str:
 def settle_formulas(node: Node) -> None:
     if node.tag == "script" and node.get("type").startswith("math/tex"):
         node.tag, node.children = "span", [Raw.on_line(plain_tex(node.words()), node.line)]
-    elif node.tag == "math":
+    elif _name(node) == "math":
         node.tag, node.children = "span", [Raw.on_line(_INVISIBLE_TIMES.sub("×", _shown(node)), node.line)]
     elif node.tag in _DRAWN_COPIES or not _DRAWN_COPIES.isdisjoint(node.get("class").split()):
         node.empty()
@@ -73,16 +76,23 @@ def _settled(child: Node | Raw) -> Node | Raw:
     return child
 
 
+def _name(node: Node) -> str:
+    """Journals write `mml:math`."""
+    return node.tag.rpartition(":")[2]
+
+
 def _shown(node: Node) -> str:
-    parts = [_shown(child) for child in node.elements if child.tag not in _UNSHOWN]
-    if node.tag in ("msup", "msubsup") and len(parts) > 1:
+    name, parts = _name(node), [_shown(child) for child in node.elements if _name(child) not in _UNSHOWN]
+    if name in ("msup", "msubsup") and len(parts) > 1:
         return "".join(parts[:-1]) + raised(parts[-1].replace(RAISE, "").replace(LOWER, ""))
-    if node.tag == "mspace":
+    if name == "mspace":
         return THIN_SPACE
+    if name == "mfrac" and all(part.replace(".", "").isdigit() for part in parts):
+        return " " + "⁄".join(parts)
     if not node.elements:
         return "".join(child.text for child in node.children if isinstance(child, Raw)).strip(" \v\t")
     return (
-        {"mfrac": "/", "mtable": " ", "mtr": " "}.get(node.tag, "")
+        {"mfrac": "/", "mtable": " ", "mtr": " "}.get(name, "")
         .join(parts)
-        .join(("√", "") if node.tag == "msqrt" else ("", ""))
+        .join(("√", "") if name == "msqrt" else ("", ""))
     )

@@ -25,6 +25,8 @@ _DIRECTIVE = re.compile(r"\{([\w:-]+)\}\s*(.*)")
 _CONTAINER = re.compile(r"\{?([\w:-]*)\}?\s*(.*)")
 _ROLE_TAGS = {"sup": "sup", "superscript": "sup", "del": "s", "strike": "s"}
 _OPTION = re.compile(r"\s*:([\w-]+):(?:\s+(.*))?$")
+_TIMES = re.compile(r"`[^`]*+`|(?<=[\dB])\*(?=\d)")
+"""CommonMark takes the signs of "4*24 GB and 2*350 W" for emphasis, and joins the numbers."""
 _TITLED = frozenset({"tab-item", "tab", "dropdown", "card", "grid-item-card", "rubric"})
 _CODE = frozenset({"code", "code-block", "code-cell", "sourcecode", "math", "mermaid"})
 _UNREAD = frozenset({"toctree", "include", "literalinclude", "image", "raw", "meta", "contents", "comment"})
@@ -86,7 +88,7 @@ class _Renderer:
         # The inline parser is slow on long runs of signs, and no real paragraph is so long.
         if len(source) > _MOST_INLINE_CHARACTERS:
             return escape(source)
-        return str(self.parser.renderInline(source, self.references))
+        return str(self.parser.renderInline(_TIMES.sub(_escaped, source), self.references))
 
     def _paragraph(self, source: str, line: int) -> str:
         """Lines between bars are a table even without a rule under the header."""
@@ -142,6 +144,10 @@ class _Renderer:
         if name in _TITLED:
             return f"<section><summary {LINE}={line}>{title}</summary>{html}</section>"
         return f"<section><p {LINE}={line}>{title if ' ' in argument else ''}</p>{html}</section>"
+
+
+def _escaped(sign: re.Match[str]) -> str:
+    return "\\*" if sign[0] == "*" else sign[0]
 
 
 def _role(renderer: object, tokens: list[Token], index: int, options: object, env: object) -> str:

@@ -4,12 +4,13 @@ from itertools import count
 
 from ..marks import labels_of
 from ..raw import Raw, has_quantity, is_brief
+from .struck import RULES
 from .tree import HEADINGS, INLINE, NOTE, TITLE, TOOLTIP, Node, raw_of
 
 _POINTERS = ("aria-controls", "data-bs-target", "data-target", "data-tab", "href", "for")
 _TAB_HINTS = frozenset({"tab", "tabs", "tablist", "tablink", "tablinks", "tabbed"})
 _PANEL_HINTS = frozenset({"panel", "pane", "tabpanel", "tabcontent", "content", "block"})
-_NOTE_HINTS = frozenset({"footnote", "noteref", "fn", "ref", "sup", "superscript"})
+_NOTE_HINTS = frozenset({"footnote", "noteref", "fn", "ref", "sup", "super", "superscript"})
 _NOTE_BOX_HINTS = frozenset({"footnote", "note", "disclaimer"})
 _TIP_HINTS = frozenset({"tooltip", "tooltiptext", "popover", "tip"})
 _TIP_BODY_HINTS = frozenset({"tooltiptext", "text", "content", "body", "inner", "popup", "bubble"})
@@ -90,7 +91,8 @@ def _link_notes(nodes: list[Node], targets: dict[str, Node]) -> None:
     in_sup = {inner for node in nodes if node.tag == "sup" for inner in node.elements}
     for node in nodes:
         is_link = node.tag == "a" and node.get("href").startswith("#")
-        is_raised = node.tag in INLINE and (node.hints & _NOTE_HINTS or "super" in node.get("style"))
+        is_styled = "super" in node.get("style") + node.get(RULES)
+        is_raised = node.tag in INLINE and (node.hints & _NOTE_HINTS or is_styled)
         if not is_link and not is_raised:
             continue
         text = node.words()

@@ -9,7 +9,7 @@ from bs4.element import NavigableString, PreformattedString
 from lxml import etree
 
 from ....facts.limits import Limits, over_limit
-from .struck import mark_struck
+from .struck import apply_style_sheets
 from .tree import Node, text_lines
 
 LINE = "data-source-line"
@@ -39,7 +39,7 @@ def parse(stamped: str, limits: Limits) -> Node:
     options: dict[str, Any] = {"multi_valued_attributes": None, "preserve_whitespace_tags": {"html"}}
     with warnings.catch_warnings(action="ignore"):
         soup = BeautifulSoup(source, "lxml", **options)
-        mark_struck(soup)
+        apply_style_sheets(soup)
     return _to_tree(soup)
 
 

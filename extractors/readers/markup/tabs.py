@@ -12,17 +12,24 @@ _OWN_LINE = "<!---->"
 
 _COMPONENT = r"<(?P<end>/)?(?P<name>[A-Z][a-z][\w.]*+)(?P<rest>(?:\{[^{}]*+\}|[^<>{}])*+)(?<!/)>"
 _SHORTCODE = (
-    r"\{(?:\{[<%]|%-?)\s*+(?P<end>/|end)?\s*+(?P<name>tab(?:s|pane)?)\b(?P<rest>[^{}]*?)(?:[>%]\}|-?%)\}"
+    r"\{(?:\{[<%]|%-?)\s*+(?P<end>/|end)?\s*+(?P<name>tab(?:s|pane)?|details|expand)\b"
+    r"(?P<rest>[^{}]*?)(?:[>%]\}|-?%)\}"
 )
 _TAGS = (re.compile(_COMPONENT), re.compile(_SHORTCODE))
 _OPEN_COMPONENT = re.compile(r"\s*+<Tab[\w.]*+(?:\s[^>]*+)?\Z")
-_INDENTED = re.compile(r"(\s*+)(===|!!!|\?\?\?)[+!]{0,2} (?:[\w-]+ ?)?(?:\"(.*)\")?\s*$")
+_INDENTED = re.compile(r"(\s*+)(===|!!!|\?\?\?)[+!]{0,2} (?:[\w-]+ ?)?(?:[\"'](.*)[\"'])?\s*$")
+_TAB_LINE = re.compile(r"\s*+(?:== |@tab(?::active)? |///+ (?:tab|details) \| )([^=#]++)(?:#.*)?$")
+"""A tab that lasts until the next one, or until the line that closes its set."""
+_CLOSING_LINE = re.compile(r"\s*+(?::::++|///++)\s*+$")
+_UNTIL_NEXT = "#"
 _FENCE = re.compile(r"\s*+(```|~~~)")
-_QUOTED = r"\"([^\"]*+)\"|'([^']*+)'"
+_QUOTED = r"\"([^\"]*+)\"|['`]([^'`]*+)['`]"
 _TITLES = tuple(
     re.compile(rf"{key}\{{?(?:{_QUOTED})")
     for key in (r"\b(?:label|title|header|tabName)=", r"\b(?:name|value)=", r"\A\s*+")
 )
+_NUMBERED_TITLE = re.compile(r'\btabName\d+="([^"]*+)"')
+_LISTED_TAB = re.compile(r"\s*+<Tab>([^<>]++)</Tab>\s*+")
 _ITEMS = re.compile(r"\b(?:items|values)=(?:\"(?P<listed>[^\"]*+)\"|\{(?P<array>.*)\})")
 _MOST_TAG_LINES = 30
 _LONGEST_TAG_LINE = 4000
@@ -82,6 +89,16 @@ def _opened(text: str, boxes: list[_Box]) -> str | None:
     if block := _INDENTED.match(text):
         boxes.append(_Box("", margin=len(block[1]) + 4))
         return _section(block[3] if block[2] != "!!!" else None)
+    if (tab := _TAB_LINE.match(text)) or _CLOSING_LINE.match(text):
+        closed = "</section>" if boxes and boxes[-1].name == _UNTIL_NEXT and boxes.pop() else ""
+        if tab:
+            boxes.append(_Box(_UNTIL_NEXT))
+            return closed + _section(tab[1].strip())
+        if "/" in text:
+            return closed
+    if len(boxes) > 1 and boxes[-1].name == "TabList" and (listed := _LISTED_TAB.fullmatch(text)):
+        boxes[-2].titles.append(listed[1])
+        return ""
     for pattern in _TAGS if len(text) < _LONGEST_TAG_LINE else ():
         if pattern.match(text.lstrip()):
             return pattern.sub(lambda tag: _tag(tag, boxes), text.strip())
@@ -96,7 +113,8 @@ def _tag(tag: re.Match[str], boxes: list[_Box]) -> str:
         del boxes[len(boxes) - count :]
         return "</section>" * count
     is_set = name.lower() in ("tabs", "tabpane")
-    title = None if is_set else _title(rest) or (_next_title(boxes, rest) if "tab" in name.lower() else None)
+    listed = boxes[-1].titles.pop(0) if boxes and boxes[-1].titles and "tab" in name.lower() else None
+    title = None if is_set else _title(rest) or listed or (_bare_title(rest) if name == "tab" else None)
     boxes.append(_Box(name, titles=_listed_titles(rest)))
     return _section(title)
 
@@ -106,14 +124,14 @@ def _title(attributes: str) -> str | None:
     return (found[1] or found[2]) if found else None
 
 
-def _next_title(boxes: list[_Box], attributes: str) -> str | None:
+def _bare_title(attributes: str) -> str | None:
     """Jekyll's tabs name their set and then themselves."""
-    return boxes[-1].titles.pop(0) if boxes and boxes[-1].titles else attributes.strip().partition(" ")[2]
+    return None if "=" in attributes else attributes.strip().split(" ", 1)[-1]
 
 
 def _listed_titles(attributes: str) -> list[str]:
     if not (items := _ITEMS.search(attributes)):
-        return []
+        return _NUMBERED_TITLE.findall(attributes)
     if items["listed"]:
         return items["listed"].split(",")
     key = r"label:\s*" if "label:" in items["array"] else ""

@@ -98,6 +98,10 @@ class Node:
         return " ".join(filter(None, map(str.strip, texts)))
 
     def empty(self) -> None:
+        """A cell keeps its place, or the next ones would move into its column."""
+        self.tag, self.children = self.tag if self.tag in ("td", "th") else "span", []
+
+    def remove(self) -> None:
         self.tag, self.children = "span", []
 
 

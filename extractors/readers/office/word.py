@@ -22,6 +22,7 @@ Element = Any
 
 _UNREAD = frozenset({"del", "moveFrom", "Fallback", "pPr", "rPr", "sdtPr", "txbxContent", "rt"})
 _SIGNS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_FRACTION = {"num": " ", "den": "⁄"}
 _NOTES = {"footnote": RELATIONSHIP_TYPE.FOOTNOTES, "endnote": RELATIONSHIP_TYPE.ENDNOTES}
 _CODE_STYLE = re.compile(r"\bcode\b|preformatted|verbatim|macro")
 _BODY_OUTLINE_LEVEL = 9
@@ -192,7 +193,10 @@ class _Reader:
             if _is_on(self._of_run(element, paragraph, "vanish")):
                 continue
             text = "".join(map(self._characters, element))
-            is_exponent = _name(element.getparent()) == "sup"
+            parent = element.getparent()
+            if _name(parent) in _FRACTION and element is next(_children(parent, "r")):
+                text = _FRACTION[_name(parent)] + text
+            is_exponent = _name(parent) == "sup"
             is_raised = is_exponent or self._of_run(element, paragraph, "vertAlign") == "superscript"
             is_struck = any(_is_on(self._of_run(element, paragraph, name)) for name in ("strike", "dstrike"))
             runs.append(

@@ -1,7 +1,8 @@
 """Words with a line through them."""
 
-from collections.abc import Sequence
+import re
 from dataclasses import replace
+from itertools import accumulate
 
 from .geometry import Rect, Tiles
 from .visible import Sheet
@@ -11,11 +12,13 @@ _THICKEST = 2.0
 _LEAST_COVER = 0.6
 _HEIGHTS = (0.15, 0.75)
 """How far up a capital the line may pass. Lower is an underline."""
+_SPARED = 0.8
+"""In ems. The line may stop short of a bracket or a comma."""
 _OVERHANG = 0.7
 """In ems. A table's rule that passes behind a merged cell's words goes on past them."""
 
 
-def with_strikes(sheet: Sheet, words: Sequence[Word]) -> Sheet:
+def with_strikes(sheet: Sheet, words: list[Word]) -> Sheet:
     """Marks the struck words, and gives the sheet without those lines, which are no rules."""
     lines = [line for line in (*sheet.strokes, *sheet.fills) if line.height <= _THICKEST < line.width]
     tiles = Tiles(words if lines else ())
@@ -26,6 +29,8 @@ def with_strikes(sheet: Sheet, words: Sequence[Word]) -> Sheet:
             used.add(line)
             for word in crossed:
                 word.struck = True
+                if rest := _part_spared(word, line):
+                    words.insert(words.index(word) + 1, rest)
     if not used:
         return sheet
     strokes, fills = [s for s in sheet.strokes if s not in used], [f for f in sheet.fills if f not in used]
@@ -34,7 +39,20 @@ def with_strikes(sheet: Sheet, words: Sequence[Word]) -> Sheet:
 
 def _crosses(line: Rect, word: Word) -> bool:
     low, high = (word.bottom - share * word.height for share in _HEIGHTS)
-    return high <= line.middle <= low and line.shared_width(word) >= _LEAST_COVER * word.width
+    least = min(_LEAST_COVER * word.width, word.size if word.text[-1].isdigit() else word.width)
+    return high <= line.middle <= low and line.shared_width(word) >= least
+
+
+def _part_spared(word: Word, line: Rect) -> Word | None:
+    """Splits off the new figure that touches the old one. Digits are equally wide, and points half that."""
+    starts = [digit.start() for digit in re.finditer(r"(?<=\w)\d", word.text)]
+    if not starts or word.right - line.right < _SPARED * word.size:
+        return None
+    edges = [0, *accumulate(0.5 if character in ".,/" else 1 for character in word.text)]
+    at = min(starts, key=lambda at: abs(word.left + word.width * edges[at] / edges[-1] - line.right))
+    rest = replace(word, left=line.right, text=word.text[at:], struck=False, spaced=True)
+    word.right, word.text = line.right, word.text[:at]
+    return rest
 
 
 def _ends_with(line: Rect, words: list[Word]) -> bool:

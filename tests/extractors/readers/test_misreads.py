@@ -37,6 +37,12 @@ def rows_of(table):
         ("a.html", page(f'<span style="display: none"><math>{POWER}</math></span><img> FLOPS', "FP8")),
         ("a.html", page(rf"\({TEX}\) FLOPS", "FP8")),
         ("a.html", page(f'<script type="math/tex">{TEX}</script> FLOPS', "FP8")),
+        (
+            "a.html",
+            page(f"<math>{POWER}</math> FLOPS".replace("<m", "<mml:m").replace("</m", "</mml:m"), "FP8"),
+        ),
+        ("a.html", page(rf"\[{TEX}\] FLOPS", "FP8")),
+        ("a.html", page("1.25 × 10<sup>1</sup><sup>5</sup> FLOPS", "FP8")),
         ("a.md", f"# Kite K2\n\n- FP8: ${TEX}$ FLOPS\n- Price: $5"),
         ("a.md", rf"# Kite K2{chr(10) * 2}It does $${TEX}\,\text{{FLOPS}}$$ of FP8."),
         ("a.md", "# Kite K2\n\nIt does 1.25 $\\times$ 10$^{15}$ FLOPS of FP8."),
@@ -46,6 +52,34 @@ def rows_of(table):
 )
 def test_a_power_of_ten_in_a_formula(name, source):
     assert claims(source, name) == {"Kite K2: compute fp8 = 1.25 PFLOPS"}
+
+
+@pytest.mark.parametrize("cell", [r"$1\frac{1}{4}$", "<math><mfrac><mn>5</mn><mn>4</mn></mfrac></math>"])
+def test_a_fraction_is_not_two_figures(cell):
+    assert not claims(page(f"{cell} PFLOPS", "FP8"), "a.html")
+
+
+@pytest.mark.parametrize(
+    ("cell", "style"),
+    [
+        ('700<span style="position: absolute; left: -9999px">700</span> W', ""),
+        ('<span aria-hidden="true">700</span><span class="x1">700</span> W', ""),
+        ('<b>700</b><span><span class="sr-only">700</span></span> W', ""),
+        ('<span class="d-none">0700</span>700 W', ""),
+        ('<span class="k">1</span>700 W', ".k { display: none }"),
+        ('700<span class="c3">1</span> W', ".c3 { vertical-align: super }"),
+        ('<span class="o">700 W</span>', ".o { /* text-decoration: line-through */ }"),
+        ('700<img src="a.png" alt="±">25 W', ""),
+        ('<span class="a">7</span><span class="a">00</span> W', ".a { opacity: 0.9 }"),
+    ],
+)
+def test_numbers_that_touch_only_in_the_source(cell, style):
+    (claim,) = extraction(page(cell, head=f"<style>{style}</style>"), "a.html").claims
+    assert (claim.text, claim.stance) == ("700 W", "asserted")
+
+
+def test_two_asterisks_that_multiply_are_no_emphasis():
+    assert blocks_of("# K2\n\nIt has 4*24 GB and 2*350 W.", "a.md")[1] == "It has 4*24 GB and 2*350 W."
 
 
 def test_prices_are_no_formula():
@@ -74,6 +108,11 @@ def test_a_substitution_between_two_numbers(definition):
     ("name", "source"),
     [
         ("a.html", page("<s>650 W</s>700 W")),
+        ("a.html", page("650 W ⇒ 700 W")),
+        ("a.html", page("650 W \uf0e0 700 W")),
+        ("a.html", page('650 W<i class="fa fa-arrow-right"></i>700 W')),
+        ("a.html", page('<span class="is-strikethrough">650 W</span> 700 W')),
+        ("a.md", "# Kite K2\n\nIts TDP is ~650 W~ 700 W."),
         ("a.html", page('<span style="color: red; text-decoration: line-through">650 W</span> 700 W')),
         ("a.html", page('<span class="line-through">650 W</span> 700 W')),
         (
@@ -101,6 +140,12 @@ def test_a_struck_out_number_is_no_group_of_the_next():
         "{%- # It has 80 GB. -%}",
         "{{/* It has 80 GB. */}}",
         "% It has 80 GB.",
+        "{\n  /* It has 80 GB. */\n}",
+        "{\n  // It has 80 GB.\n}",
+        "{%  comment old  %}It has 80 GB.{%  endcomment  %}",
+        "{#It has 80 GB.#}",
+        "{{!-- It has 80 GB. --}}",
+        "export const meta = {\n  description: 'It has 80 GB.'\n}",
         "[//]: # (It has 80 GB.)",
         "<!-- It has 80 GB. -->",
     ],
@@ -121,6 +166,16 @@ def test_a_comment_says_nothing(comment):
         ('{{< tabs "id" >}}', '{{< tab "{name}" >}}\n{body}\n{{< /tab >}}', "{{< /tabs >}}"),
         ('{{< tabs items="K1,K2" >}}', "{{< tab >}}\n{body}\n{{< /tab >}}", "{{< /tabs >}}"),
         ("{% tabs %}", '{% tab title="{name}" %}\n{body}\n{% endtab %}', "{% endtabs %}"),
+        ("{{< tabs >}}", "{{< tab {name} >}}\n{body}\n{{< /tab >}}", "{{< /tabs >}}"),
+        ('{{< tabs tabName1="K1" tabName2="K2" >}}', "{{< tab >}}\n{body}\n{{< /tab >}}", "{{< /tabs >}}"),
+        ("", '{{< details "{name}" >}}\n{body}\n{{< /details >}}', ""),
+        (":::tabs", "== {name}\n{body}\n", ":::"),
+        ("", "/// tab | {name}\n{body}\n///\n", ""),
+        (
+            "<Tabs>\n<TabList>\n<Tab>K1</Tab>\n<Tab>K2</Tab>\n</TabList>",
+            "<TabPanel>\n{body}\n</TabPanel>",
+            "</Tabs>",
+        ),
         ("!!! note\n", '    === "{name}"\n{body}\n', ""),
     ],
 )
@@ -163,6 +218,29 @@ def test_a_table_in_jsx(row):
     assert (len(table.rows), end.content.line) == (2, source.count("\n") + 1)
 
 
+@pytest.mark.parametrize("comment", ["<!-- | TDP | 1 W | 2 W | -->", "{/*\n| TDP | 1 W | 2 W |\n*/}"])
+def test_a_table_goes_on_below_a_comment(comment):
+    source = f"| | K1 | K2 |\n|-|-|-|\n| Memory | 48 GB | 96 GB |\n{comment}\n| TDP | 200 W | 400 W |"
+    assert rows_of(blocks_of(source, "a.mdx")[0]) == BOTH
+
+
+def test_a_row_with_a_stray_bar_gives_no_claims():
+    source = "| | Kite K1 | Kite K2 |\n|-|-|-|\n| Memory | 24 GB | 48 GB | 96 GB |\n| TDP | 200 W | 400 W |"
+    assert claims(source, "a.md") == {"Kite K1: power = 200 W", "Kite K2: power = 400 W"}
+
+
+@pytest.mark.parametrize(
+    ("cell", "row"),
+    [
+        ('<td style="visibility: hidden">-', "TDP ¦  ¦ 400 W"),
+        ("<td hidden>-<td>200 W", "TDP ¦ 200 W ¦ 400 W"),
+    ],
+)
+def test_a_cell_that_is_left_out_moves_no_other(cell, row):
+    source = f"<table><tr><th><th>K1<th>K2<tr><td>TDP{cell}<td>400 W</table>"
+    assert rows_of(blocks_of(source, "a.html")[0])[1] == row
+
+
 def test_a_rowspan_ends_with_its_head():
     head = "<thead><tr><th rowspan=2><th>K1<th>K2</thead>"
     body = "<tbody><tr><td>Memory<td>48 GB<td>96 GB<tr><td>TDP<td>200 W<td>400 W</tbody>"
@@ -174,12 +252,23 @@ def test_a_rowspan_ends_with_its_head():
     [
         "Product,TDP (W),Memory (GB)\nK1,700,48\nK2,1,200,96\n",
         "Product,TDP (W),Cooling\nK1,700,Air\nK2,1,200,Liquid\n",
+        "Product,TDP (W),Memory (GB),Notes\nK1,700,48,new\nK2,1,200,96,\n",
         "Memory,96 GB\nClock,2 GHz\nTDP,1,200 W\n",
     ],
 )
 def test_an_unquoted_comma_in_a_number_gets_a_message(source):
     with pytest.raises(DocumentError, match=r"line 3 has more cells than its header: .* 1,200"):
         document_of(source, "a.csv")
+
+
+def test_a_lone_quote_in_a_csv_file_is_a_ditto_mark():
+    source = 'Product,TDP (W),Memory (GB)\nKite K1,700,48\nKite K2,",96\nKite K3,","128"\n'
+    assert {"Kite K2: power = 700 W", "Kite K3: memory_capacity = 128 GB"} <= claims(source, "a.csv")
+
+
+def test_a_quote_that_is_never_closed_gets_a_message():
+    with pytest.raises(DocumentError, match="line 2 opens a quote"):
+        document_of('Product,Memory,TDP\nK1,"48 GB,200 W\nK2,96 GB,400 W\n', "a.csv")
 
 
 def test_a_remark_beside_a_table_is_no_split_number():

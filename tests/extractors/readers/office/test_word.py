@@ -67,6 +67,15 @@ def test_exponents_struck_text_and_equations():
     assert document(file).blocks[2].content.struck == ((7, 12),)
 
 
+def test_numbers_that_only_their_look_keeps_apart():
+    parts = "<m:num><m:r><m:t>5</m:t></m:r></m:num><m:den><m:r><m:t>4</m:t></m:r></m:den>"
+    file = with_xml(
+        f"<w:p>{run('It has ')}{run('80', '<w:strike/>')}{run('96 GB.')}</w:p>",
+        f"<w:p>{run('It has')}<m:oMath><m:f>{parts}</m:f></m:oMath>{run(' TB.')}</w:p>",
+    )
+    assert outline(file) == ["It has 80 96 GB.", "It has 5⁄4 TB."]
+
+
 def test_a_footnote_follows_its_mark():
     file = with_xml(f'<w:p>{run("It does 624 TFLOPS.")}<w:r><w:footnoteReference w:id="2"/></w:r></w:p>')
     note = f'<w:footnote w:id="2"><w:p>{run("With sparsity.")}</w:p></w:footnote>'

@@ -73,6 +73,11 @@ def test_a_line_through_a_figure_strikes_it_out():
     assert (grids(in_table), struck(in_table), struck(in_prose)) == ([rows], ["650 W"], ["650 W"])
 
 
+def test_a_line_through_a_part_of_a_word_parts_two_figures():
+    document = Sheet().text(72, 100, "6501,200 W is all that it draws.").fill(72, 96.5, 88.7, 97.2, 0).read()
+    assert (struck(document), document.blocks[0].content.text[:11]) == (["650"], "650 1,200 W")
+
+
 def test_an_annotation_strikes_out_too():
     sheet = Sheet().text(72, 100, "650 W 700 W is all that it draws.")
     sheet.canvas.highlightAnnotation("", (72, HEIGHT - 102, 101, HEIGHT - 91))
