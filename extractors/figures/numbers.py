@@ -57,7 +57,7 @@ _GOES_ON = re.compile(r".\^|[0-9](?:[.,·']?[0-9]|[¼-¾⅐-⅞])")
 _FIRST, _SECOND_IN_BRACKETS = re.compile(r"[0-9] ?\(\Z"), re.compile(r"\) ?(?=[A-Za-z]*O[Pp][Ss])")
 """The two rates of "312 (624) TFLOPS" share their unit."""
 _LOOK_BACK = 8
-_WIDEST_AFTER_NAME = 5
+_WIDEST_DOUBTFUL_RANGE = 5
 LONGEST_PER_CLOCK = 8
 """Digits."""
 
@@ -290,11 +290,11 @@ def _range(text: str, low: Number, high: Number) -> Number | None:
         lead.endswith("from ") and not re.search("rang|config|adjust", lead)
     ):
         return None
-    # In "PCIe 5.0 - 128 GB/s" the dash parts a version from a figure.
+    # In "PCIe 5.0 - 128 GB/s" and "50 MB - 96 GB" the dash only parts two things.
     is_version = re.search(
         r"[a-z] [0-9](?:\.[0-9])? [-–—] \Z", text[max(0, low.start - 2) : high.start].lower()
     )
-    if is_version and _WIDEST_AFTER_NAME * bottom < Decimal(high.value):
+    if (is_version or low_power != high_power) and _WIDEST_DOUBTFUL_RANGE * bottom < Decimal(high.value):
         return None
     unsure = high.unsure or low.unsure
     return replace(high, start=low.start, low=f"{bottom:f}", hedge=low.hedge, unsure=unsure, twofold=None)

@@ -29,6 +29,7 @@ _INVISIBLE = (
 )
 _UNNAMED_SIGN = re.compile(r"[\x01-\x08\x0e-\x1f\x7f-\x9f\xad\ue000-\uf8ff]")
 _ARROW = r"(?:[⇒⟶⟹⇨➔➜➝➞➡⮕🡪\uf0e0\uf0e8]\ufe0f?|(?:==?|--|[–—])>)(?=\s?~?\.?\d)"
+_CALCULATION = re.compile(r"[\d ][x×*] ?\d[\w.,/ ]*\Z")
 _SPLIT_EXPONENT = rf"(?<=10)(?:{RAISE}[-−\d]{LOWER}){{2,3}}"
 _BARE_NUMBER = re.compile(r"(?<![\w.,])\d[\d.,]* ?\Z")
 _FIGURE = r"(?P<figure>\d[\d.,\xa0\u202f]{0,12}+)(?P<unit> ?[A-Za-z/]{1,10})?"
@@ -151,7 +152,9 @@ def _cuts(raw: str) -> Iterator[_Edit]:
         elif match["trademark"]:
             yield _Edit(start, end, gap)
         elif match["arrow"]:
-            yield _Edit(start, end, "→")
+            # After a calculation it points to the result, and replaces nothing.
+            is_result = _CALCULATION.search(raw, max(0, start - 3 * _LOOK_BACK), start)
+            yield _Edit(start, end, "=" if is_result else "→")
         else:
             yield _Edit(start, end, _SPELLINGS.get(match[0]) or _sign_between_numbers(raw, start))
 

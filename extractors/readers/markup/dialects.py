@@ -16,8 +16,9 @@ _NOTE_DEFINITION = re.compile(r"^( {0,3})(\[\^[\w.-]{1,40}\]:)")
 _CARET_SUPERSCRIPT = re.compile(r"(?<!\[)\^([-−]?[\w,*]{1,6})\^")
 _TOOL_SYNTAX = re.compile(r"\{#[\w-]{1,80}\}|\{:[^{}\n]{0,200}\}|\[!(?:INCLUDE|[A-Z]{3,9}\])")
 _RULE_ROW = re.compile(r"\s*+\|?(?:\s*+:?-++:?\s*+\|)++(?:\s*+:?-++:?)?\s*")
+_CODE = r"^ *+(?P<fence>```++|~~~++)[^`\n]*+\n[\s\S]*?(?:^ *+(?P=fence)|\Z)|`[^`\n]++`"
 _COMMENT_ENDS = {
-    re.compile(rf"(?P<code>`[^`\n]++`)|{opening}", re.MULTILINE): re.compile(closing)
+    re.compile(rf"(?P<code>{_CODE})|{opening}", re.MULTILINE): re.compile(closing)
     for opening, closing in (
         (r"\{\{?-?\s*+/\*", r"\*/\s*+-?\}\}?"),
         (r"^\{\s*+//", r"\n\}"),

@@ -77,11 +77,17 @@ def _refuse_split_numbers(rows: list[_Record]) -> None:
                 not cells[-1].lstrip()[0].isdigit() and len(above) >= width and is_figure(above[width - 1])
             )
             # Where only an empty cell is too many, it may be a stray comma's.
-            is_stray = len(cells) <= width and not re.fullmatch(r"\D*\d,\d{3}(?!\d).*", number)
+            is_stray = len(cells) <= width and (
+                not _is_thousands(number) or _is_thousands(_split_number(above))
+            )
             if not is_remark and not is_stray:
                 raise DocumentError(
                     f"line {line} has more cells than its header: put a number such as {number} in quotes"
                 )
+
+
+def _is_thousands(number: str | None) -> bool:
+    return bool(re.match(r"\D*\d,\d{3}(?!\d)", number or ""))
 
 
 def _split_number(cells: list[str]) -> str | None:

@@ -26,8 +26,10 @@ def _without_lone_quotes(source: str, separator: str) -> str:
     """A quote that is never closed would take all later rows into its cell. Alone, it is a ditto mark."""
     edge, inside = rf"[{re.escape(separator)}\n]", r'(?:[^"]++|"")*+'
     end = rf"(?={edge}|\Z)"
+    if source.count('"') % 2 == 0 and not re.search(rf'{edge}"{end}', source):
+        return source
     closed = rf'{inside}(?<!{re.escape(separator)})"{end}'
-    opening = rf'"(?<![^{re.escape(separator)}\n]")(?:(?P<ditto>{end}(?!{closed}))|{inside}(?P<close>")?)'
+    opening = rf'(?<![^{re.escape(separator)}\n]) *+"(?:(?P<ditto>{end}(?!{closed}))|{inside}(?P<close>")?)'
 
     def mended(cell: re.Match[str]) -> str:
         if cell["ditto"] is not None:

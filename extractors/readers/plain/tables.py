@@ -31,7 +31,7 @@ def aligned_cells(lines: Sequence[Raw], *, is_framed: bool) -> list[list[Raw]]:
     for line, row in zip(lines, rows, strict=True):
         if not is_framed and len(row) < width and _BAR.match(line.text.lstrip()):
             row.insert(0, Raw())
-    header, *body = rows
+    header, body = rows[0], [row for row in rows[1:] if len(row) > 1]
     is_short = bool(body) and all(len(row) == len(header) + 1 for row in body[:2])
     if (
         is_short

@@ -224,6 +224,25 @@ def test_a_table_goes_on_below_a_comment(comment):
     assert rows_of(blocks_of(source, "a.mdx")[0]) == BOTH
 
 
+def test_no_comment_opens_in_code():
+    source = "# K2\n\n```js\nexport const a = 1\n```\nIt has `{/*` 96 GB `*/}`."
+    assert "96 GB" in blocks_of(source, "a.mdx")[-1]
+
+
+def test_a_header_without_its_corner_above_sections():
+    source = "| K1 | K2 |\n|-|-|\n| Memory | 48 GB | 96 GB |\n| Power |\n| TDP | 200 W | 400 W |"
+    assert rows_of(blocks_of(source, "a.md")[0])[0] == BOTH[0]
+
+
+def test_an_arrow_after_a_calculation_replaces_nothing():
+    assert blocks_of(page("8 × 700 W => 5.6 kW"), "a.html")[1] == ["TDP ¦ 8 × 700 W = 5.6 kW"]
+
+
+@pytest.mark.parametrize("rows", ['K1, "a,", 700\nK2, "b", 800', "K1,8,700\nK2,8,800,"])
+def test_quotes_after_spaces_and_a_stray_comma_move_nothing(rows):
+    assert blocks_of(f"Product,Note,TDP (W)\n{rows}", "a.csv")[0][-1].endswith("¦ 800")
+
+
 def test_a_row_with_a_stray_bar_gives_no_claims():
     source = "| | Kite K1 | Kite K2 |\n|-|-|-|\n| Memory | 24 GB | 48 GB | 96 GB |\n| TDP | 200 W | 400 W |"
     assert claims(source, "a.md") == {"Kite K1: power = 200 W", "Kite K2: power = 400 W"}
