@@ -13,7 +13,7 @@ _PREFIX_WORD = "|".join(_PREFIX_WORDS.values())
 _PER = r"\s?[/⁄∕\\]\s?|[\s_-](?:per|pro|par|por)[\s_-]|\s(?:a|each|every)\s(?=second(?![\w-]))|_|\sp/"
 _SECOND = r"(?:se[ck][ou]nd[eos]?|secs?|sek|s)(?![a-z])|[秒с]"
 _INVERSE = r"(?:[\^ ]?[-−–⁻][1¹](?![0-9])|\^[({][-−–]1[)}])"
-_PER_SECOND = rf"(?:(?:{_PER})(?:{_SECOND})|\s\(per second\)|[\s·×⋅.*]s(?:ec|econd)?{_INVERSE})"
+_PER_SECOND = rf"(?:(?:{_PER})(?:{_SECOND})|\s(?:\(per second\)|ps\b)|[\s·×⋅.*]s(?:ec|econd)?{_INVERSE})"
 _UNIT = re.compile(
     rf"(?P<name>%|(?i:(?:{_PREFIX_WORD})[ -])?[A-Za-z]{{1,24}}(?![A-Za-z]))(?P<rate>(?i:{_PER_SECOND}))?"
 )

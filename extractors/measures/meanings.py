@@ -66,6 +66,8 @@ def meaning_of(context: Context, products: Products) -> Meaning | Refused:
     if isinstance(found, Refused):
         return found
     metric, added = found.metric, {}
+    if "typical, beside a maximum" in context.signs and not metric.startswith("typical"):
+        return Refused("a typical value, not the rating")
     if context.count:
         if (part := _counted(context, context.count, products)) is None:
             return Refused("")

@@ -11,14 +11,16 @@ from .choices import Choice
 def told_apart(choices: Sequence[Choice], products: Products) -> list[Choice]:
     """Beside a product's own figure, another "per node" is its node's, and another "per chip" a part's."""
     whole = {_place(each): each.value for each in choices if each.meaning.scope is None}
+    several = (
+        each for each in choices if each.meaning.measure == "count of accelerator" and each.value != "1"
+    )
+    holders = {(each.block, each.products[0]) for each in several}
     result = []
     for choice in choices:
         scope, product = choice.meaning.scope, choice.products[0]
-        if (
-            scope
-            and scope.source in ("own", "subject")
-            and whole.get(_place(choice), choice.value) != choice.value
-        ):
+        is_held = scope and scope.level == "accelerator" and (choice.block, product) in holders
+        is_another = is_held or whole.get(_place(choice), choice.value) != choice.value
+        if scope and scope.source in ("own", "subject") and is_another:
             if scope.level == "noun" and not product.base:
                 choice = replace(choice, products=(products.part_of(product, scope.what),))
             elif scope.level == "accelerator" and scope.source == "own" and not choice.meaning.context.count:

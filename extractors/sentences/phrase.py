@@ -10,10 +10,10 @@ from ..products.mentions import Mention
 REACH = 160
 """Characters to each side of a figure that can be its words."""
 
-WAS = re.compile(r"(?i)\((?:was|previously|formerly):? ~?\Z")
+WAS = re.compile(r"(?i)(?:[(\[](?:was|old|before|previously|formerly):?|←) ~?\Z")
 """Stands before the old figure of "3.2 TB/s (was 2.8)"."""
 
-_LIST_SIGN = re.compile(r"\s?(?:[/|,;]|->|→|,? ?(?:and|or|versus|vs\.?|against|to)|\()\s?\n?")
+_LIST_SIGN = re.compile(r"\s?(?:[/|,;]|->|[→←]|,? ?(?:and|or|versus|vs\.?|against|to)|\()\s?\n?")
 
 
 @dataclass(frozen=True, slots=True)

@@ -47,8 +47,13 @@ def is_limit(cell: Named) -> bool:
     return re.fullmatch(r"(?i)(?:min(?:imum)?|typ(?:ical)?|nom(?:inal)?)\.?", cell.text) is not None
 
 
+def singular_scale(text: str) -> str:
+    """A column of units says "millions" where a figure says "million"."""
+    return text[:-1] if text.lower().endswith("illions") else text
+
+
 def is_unit(cell: Named, lexicon: Lexicon) -> bool:
-    text = cell.text.strip("()[] ")
+    text = singular_scale(cell.text.strip("()[] "))
     unit = lexicon.units.at(text, 0)
     return unit is not None and unit.end == len(text)
 

@@ -11,7 +11,16 @@ from ..sentences.contexts import Outer, contexts_in
 from ..sentences.discourse import line_leads
 from ..sentences.scopes import noun_scope, stated_scope
 from ..topics import Notes
-from .cells import LONGEST_LABEL, LONGEST_VALUE, Row, is_unit, is_value, opens_with_number, unknown_words
+from .cells import (
+    LONGEST_LABEL,
+    LONGEST_VALUE,
+    Row,
+    is_limit,
+    is_unit,
+    is_value,
+    opens_with_number,
+    unknown_words,
+)
 from .keys import Keyed
 from .labels import as_fraction, labelled, with_share
 from .layout import SAMPLE
@@ -190,6 +199,8 @@ class TableFigures:
             yield "its line names no product" if is_unknown and not is_named else "its line is a qualifier"
         if any(lexicon.is_cue(cell.text.rstrip("."), "lowest") for cell in across):
             yield "a minimum"
+        elif any(map(is_limit, across)) and any(map(is_value, line.cells[index + 1 : index + 2])):
+            yield "typical, beside a maximum"
         if line is self.table.chip_line:
             yield "its line holds accelerators"
         if (at := self.places[line]) and self.table.lines[at - 1].is_of_chip_memory:

@@ -8,9 +8,11 @@ from ..context import Context, Count, Layer
 from ..figures.units import WrittenUnit
 from ..lexicon import SYSTEM_NOUNS, Lexicon, Term
 from ..products.texts import BLANK
-from .cells import unknown_words
+from .cells import singular_scale, unknown_words
 
 LONGEST_COUNT = 7
+FEWEST_TRANSISTORS = 10**7
+"""A smaller number leaves out its millions or billions."""
 
 _UNIT_FRACTION = re.compile(r"1 ?/ ?(?:[2-9]|1[0-9])")
 _SHARES = re.compile(r"\s?\|\s?|\s?/\s?(?!s\b|sec)")
@@ -79,6 +81,9 @@ def labelled(context: Context, lexicon: Lexicon) -> Context | None:
         is_shared_count = labels[0].role == "share" and not _units(labels[0].text, lexicon)
         counted = _counted(context, labels[:1], False, lexicon) if is_shared_count else None
         return counted or _with_unit(context, unit, "its label gives its unit")
+    is_in_full = float(number.value) * 10.0**number.power >= FEWEST_TRANSISTORS
+    if is_in_full and any("transistors" in layer.values("metric") for layer in labels):
+        return replace(context, metric="transistors")
     return (
         _counted(context, labels, False, lexicon)
         or _with_far_unit(context, labels, lexicon)
@@ -89,12 +94,10 @@ def labelled(context: Context, lexicon: Lexicon) -> Context | None:
 def _without_unit(context: Context, labels: Sequence[Layer], lexicon: Lexicon) -> Context | None:
     """A product's number under "TDP" is listed, since no unit may be guessed for it."""
     number = context.figure.number
+    is_named = any(layer.values("metric") for layer in labels)
     is_alone = number.end - number.start == len(context.figure.passage.text)
-    if not (
-        is_alone
-        and any(lead.sign == "its key" for lead in context.leads)
-        and any(_dimensions(labels, lexicon))
-    ):
+    is_keyed = is_alone and any(lead.sign == "its key" for lead in context.leads)
+    if not ((is_named or is_keyed) and any(_dimensions(labels, lexicon))):
         return None
     return replace(
         context,
@@ -141,6 +144,7 @@ def _units(text: str, lexicon: Lexicon) -> list[WrittenUnit]:
     text = _SLASHLESS.sub(
         lambda match: f"{match[1]}{match[2].upper()}B/s", re.sub(r"(?i)\bb/w\b", "bw", text)
     )
+    text = singular_scale(text)
     if (whole := lexicon.units.at(text, 0)) and whole.end == len(text):
         return [whole]
     units = [unit for _, unit in lexicon.units.in_label(text)]

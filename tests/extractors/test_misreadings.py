@@ -215,3 +215,8 @@ def test_a_memory_stacks_dies_are_no_compute_dies():
         set(),
         ["for a part that cannot hold what it counts"],
     )
+
+
+def test_each_chips_figure_is_not_its_boards():
+    text = "# Cards\n\nThe Kite D2 card carries two accelerators, with 32 GB of memory for each accelerator."
+    assert "Kite D2: memory_capacity per accelerator = 32 GB" in claims(text)

@@ -173,3 +173,39 @@ def test_a_wrong_sum_in_a_scan_is_only_a_question(tmp_path, is_scan):
     path = datasheet(tmp_path / "a.pdf", is_scan=is_scan, sum="8 x 96 GB = 708 GB")
     findings = specproof("check", path, "--format", "json").json["findings"]
     assert [finding["question"] for finding in findings if "708" in finding["summary"]] == [is_scan]
+
+
+@pytest.mark.parametrize(
+    ("row", "claim"),
+    [
+        ("Transistors|80,000,000,000|", "transistors = 80,000,000,000"),
+        ("Transistors|80,000|millions", "transistors = 80,000 million"),
+        ("Memory bandwidth|4.8 TB ps|", "memory_bandwidth = 4.8 TB/s"),
+        ("TDP|700<small>1</small> W|", "power = 700 W"),
+        ("Memory|96<sub>1</sub> GB|", "memory_capacity = 96 GB"),
+    ],
+)
+def test_a_scale_a_rate_and_a_small_mark_are_read_whole(row, claim):
+    assert claims(table("Item|Value|Unit", row)) == {f"Kite K2: {claim}"}
+
+
+@pytest.mark.parametrize("row", ["Transistors|80", "TDP|700 (600) W", "Memory bandwidth|3,2 To/s"])
+def test_a_named_metrics_number_without_a_unit_is_listed(row):
+    read = extraction(table("Item|Value", row))
+    assert (read.claims, [each.reason for each in read.unplaced]) == ((), ["no unit is printed"])
+
+
+@pytest.mark.parametrize("cell", ["3.2 TB/s [was: 2.8 TB/s]", "3.2 TB/s (old: 2.8)", "3.2 ← 2.8 TB/s"])
+def test_the_old_figure_may_come_second(cell):
+    read = extraction(table("Item|Value", f"Memory bandwidth|{cell}"))
+    assert {claim.text: claim.stance for claim in read.claims} == {"3.2 TB/s": "asserted", "2.8 TB/s": "old"}
+
+
+def test_a_typical_value_is_the_rating_only_without_a_maximum():
+    source = table("Item|Min|Typ|Max|Unit", "Boost clock|900|1500|1800|MHz", "Memory|–|96|–|GB")
+    assert claims(source) == {"Kite K2: clock boost = 1,800 MHz", "Kite K2: memory_capacity = 96 GB"}
+
+
+def test_a_link_that_another_page_defines_is_its_text():
+    source = table("Product|TDP", "[Kite K1][ref-k1]|350 W", "[Kite K2][ref-k2]|700 W", title="Cards")
+    assert claims(source) == {"Kite K1: power = 350 W", "Kite K2: power = 700 W"}

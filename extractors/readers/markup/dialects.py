@@ -15,6 +15,8 @@ _WHOLE_CONTAINER = re.compile(r"\s*+:::++[^:].*:::\s*")
 _NOTE_DEFINITION = re.compile(r"^( {0,3})(\[\^[\w.-]{1,40}\]:)")
 _CARET_SUPERSCRIPT = re.compile(r"(?<!\[)\^([-−]?[\w,*]{1,6})\^")
 _TOOL_SYNTAX = re.compile(r"\{#[\w-]{1,80}\}|\{:[^{}\n]{0,200}\}|\[!(?:INCLUDE|[A-Z]{3,9}\])")
+_SITE_LINK = re.compile(r"(?<![\w\]!])\[([A-Za-z][^\[\]]{1,200})\]\[[A-Za-z][\w.:-]{1,100}\]")
+"""A link whose target another page may define. The parser would print its brackets."""
 _RULE_ROW = re.compile(r"\s*+\|?(?:\s*+:?-++:?\s*+\|)++(?:\s*+:?-++:?)?\s*")
 _CODE = r"^ *+(?P<fence>```++|~~~++)[^`\n]*+\n[\s\S]*?(?:^ *+(?P=fence)|\Z)|`[^`\n]++`"
 _COMMENT_ENDS = {
@@ -81,6 +83,7 @@ def _plain_line(text: str) -> str:
     if _WHOLE_CONTAINER.fullmatch(text):
         return ""
     text = _NOTE_DEFINITION.sub(r"\1\\\2", _STRUCK_FIGURE.sub(r"~~\1~~", with_plain_tex(text)))
+    text = _SITE_LINK.sub(r"[\1](-)", text)
     return _TOOL_SYNTAX.sub("", _CARET_SUPERSCRIPT.sub(r"<sup>\1</sup>", text))
 
 

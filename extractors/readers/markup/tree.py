@@ -131,7 +131,7 @@ def _gather(node: Node, pieces: list[Raw]) -> None:
             pieces.append(Raw(" "))
         if isinstance(child, Raw):
             pieces.append(child)
-        elif child.tag == "sup":
+        elif child.tag == "sup" or _is_small_mark(child, pieces):
             inner = raw_of(child)
             text = inner.text.replace(RAISE, "").replace(LOWER, "").replace("\n", " ")
             pieces.append(Raw.on_line(raised(text), inner.line))
@@ -147,10 +147,14 @@ def _gather(node: Node, pieces: list[Raw]) -> None:
         previous = child
 
 
+def _is_small_mark(node: Node, pieces: list[Raw]) -> bool:
+    """Small digits that touch a number are not more of its own."""
+    follows_digit = node.tag in ("sub", "small") and bool(pieces) and pieces[-1].text[-1:].isdigit()
+    return follows_digit and node.words().isdigit()
+
+
 def _stand_apart(left: Node | Raw, right: Node | Raw) -> bool:
     """Style sheets part `<b>HBM4</b><span>23 TB/s</span>`, but editors also split words and numbers."""
-    if isinstance(right, Node) and right.tag == "sub" and isinstance(left, Raw):
-        return left.text[-1:].isdigit() and right.words()[:1].isdigit()
     elements = [side for side in (left, right) if isinstance(side, Node)]
     if not elements or any(element.tag not in _SEPARATE_ELEMENTS for element in elements):
         return False

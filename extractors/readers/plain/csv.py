@@ -82,7 +82,8 @@ def _refuse_split_numbers(rows: list[_Record]) -> None:
             )
             if not is_remark and not is_stray:
                 raise DocumentError(
-                    f"line {line} has more cells than its header: put a number such as {number} in quotes"
+                    f"line {line} has more cells than its header: put a number such as {number} in quotes, "
+                    "or give the header its missing cell"
                 )
 
 
