@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from ...facts.claim import Subject
@@ -13,6 +14,7 @@ from ...store import Results, Store
 
 MOST_WORDS = 5
 """A longer label is a sentence, which no other document will repeat."""
+NEW_NAME = "a product's name"
 
 _ASIDES = re.compile(r"\(.*?\)|\[.*?\]")
 
@@ -35,8 +37,22 @@ def offer_of(made: Decision, results: Results, vocabulary: Vocabulary) -> Offer 
         return None
     label = " ".join(_ASIDES.sub(" ", made.matched.get("label", "")).split()).strip(" :")
     is_word = any(map(str.isalpha, label)) and len(label.split()) <= MOST_WORDS
-    words = _words(made, label.lower(), vocabulary) if is_word else iter(())
-    return next(words, None) or next(_names(made, label if is_word else "", results, vocabulary), None)
+    label = label if is_word and not _is_everyday(label, vocabulary) else ""
+    offers = chain(
+        _words(made, label.lower(), vocabulary) if label else (), _names(made, label, results, vocabulary)
+    )
+    return next(
+        (o for o in offers if o.meaning == NEW_NAME or not _is_a_product(label, results, vocabulary)), None
+    )
+
+
+def _is_a_product(label: str, results: Results, vocabulary: Vocabulary) -> bool:
+    """A listed one, or one with figures of its own. Its name is no word, and no other product's alias."""
+    names = Names(vocabulary)
+    namesakes = [each.id for each in find_subjects(label, results.subjects().items, names)]
+    return names.parse(label).key in names.catalogue or bool(
+        results.facts(subject_id=namesakes, limit=1).items
+    )
 
 
 def _words(made: Decision, label: str, vocabulary: Vocabulary) -> Iterator[Offer]:
@@ -60,23 +76,21 @@ def _has(label: str, word: str) -> bool:
 
 
 def _names(made: Decision, label: str, results: Results, vocabulary: Vocabulary) -> Iterator[Offer]:
-    """A label that names a product with figures of its own, or any product at all, is no alias."""
     for product in results.subjects(ids=made.matched.get("new_subject_id", "")).items:
         names = Names(vocabulary)
         listed = names.catalogue.get(names.parse(product.name).key)
         keys = ("products", listed or product.name, "aliases")
-        if label and made.scope != "figure" and _is_own_name(label, names, vocabulary):
-            namesakes = [each.id for each in find_subjects(label, results.subjects().items, names)]
-            if not results.facts(subject_id=namesakes, limit=1).items:
-                yield Offer(keys, label, f"a name for {product.name}", None if listed else product)
+        if label and made.scope != "figure":
+            yield Offer(keys, label, f"a name for {product.name}", None if listed else product)
         if made.matched.get("new_subject") == "yes" and not listed:
-            yield Offer(keys, product.name, "a product's name", product)
+            yield Offer(keys, product.name, NEW_NAME, product)
 
 
-def _is_own_name(label: str, names: Names, vocabulary: Vocabulary) -> bool:
+def _is_everyday(label: str, vocabulary: Vocabulary) -> bool:
+    """Such as "GPU", which means something else in most documents."""
     lists = (*vocabulary.parts.values(), *vocabulary.cues.values(), *vocabulary.names.values())
     plain = {word for phrases in lists for phrase in phrases for word in words_of(phrase)}
-    return names.parse(label).key not in names.catalogue and not plain.issuperset(words_of(label))
+    return plain.issuperset(words_of(label))
 
 
 def learn(store: Store, decision: str, word: str | None = None) -> Offer:
