@@ -1,5 +1,7 @@
 """The app as an analyst uses it, in real Chromium."""
 
+import time
+
 from commands import sheet, specproof
 from playwright.sync_api import expect
 from review_desk import visiting, workspace_of
@@ -105,11 +107,12 @@ def test_a_key_acts_on_the_row_moved_to_and_undo_brings_it_back(page, demo, visi
 
 def held_panes(page, *moves):
     """Moves in the queue, and holds back the request for each pane."""
-    held = []
+    held, deadline = [], time.monotonic() + 30
     page.route("**/pane*", lambda route: held.append(route))
     for done, key in enumerate(moves):
         press(page, key)
         while len(held) == done:
+            assert time.monotonic() < deadline, f"{key} asked for no pane"
             page.wait_for_timeout(10)
     return held
 

@@ -54,7 +54,9 @@ class Visitor(httpx.Client):
 
 @contextmanager
 def visiting(store, access=None):
-    server = uvicorn.Server(uvicorn.Config(app := create_app(store, access), log_config=None, ws="none"))
+    app = create_app(store, access)
+    # A browser that is still open may hold a connection, for which the server would wait without end.
+    server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none", timeout_graceful_shutdown=5))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
