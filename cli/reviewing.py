@@ -161,20 +161,18 @@ def _show_recorded(store: "Store", made: "Decision") -> None:
 def _show_effects(store: "Store", draft: "Decision") -> None:
     from ..flows.workspace.effects import changed_figures, consequences_of
     from ..reports.decisions import read_as
-    from ..reports.wording import basis
 
     effects, vocabulary = consequences_of(store, [draft]), store.vocabulary()
     lines = [f"Would {_about(store, draft)}"]
-    for before, after in changed_figures(store, store.results, [draft], [draft]):
+    changes = changed_figures(store, store.results, [draft], [draft])
+    for before, after in (each for each in changes if each.is_read_anew):
         value = " → ".join(dict.fromkeys((before[0].text, after[0].text)))
         value += "" if after[0].evidence.document == draft.anchors[0].document else " in another version"
         lines.append(f"  {value}: {read_as(before, vocabulary)} → {read_as(after, vocabulary)}")
     lines += [f"Clears: {finding.summary}" for finding in effects.cleared]
     lines += [f"Raises: {finding.summary}" for finding in effects.raised]
     for verb, facts in (("Drops", effects.facts_gone), ("Exports", effects.facts_come)):
-        for fact in facts:
-            key = " ".join(filter(None, (fact.subject, fact.metric, basis(fact.qualifiers))))
-            lines.append(f"{verb}: {key} {fact.text} ({fact.status})")
+        lines += [f"{verb}: {read_as([fact], vocabulary)}: {fact.text} ({fact.status})" for fact in facts]
     write("".join(plain(line) + "\n" for line in lines))
 
 

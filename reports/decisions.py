@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from ..facts.claim import Claim, Seen
+from ..facts.claim import Claim, Seen, Unplaced
 from ..facts.decision import Decision
+from ..facts.finding import Fact
 from ..facts.vocabulary import Vocabulary
 
 STANCES = {
@@ -14,6 +15,7 @@ STANCES = {
     "wrong": "quoted as wrong",
     "measured": "a measurement",
 }
+ACRONYMS = ("l0", "l1", "l2", "l3", "sram", "cpu", "nic")
 
 
 def described(made: Decision, vocabulary: Vocabulary, log: Mapping[str, Decision]) -> str:
@@ -34,16 +36,17 @@ def described(made: Decision, vocabulary: Vocabulary, log: Mapping[str, Decision
     return about
 
 
-def read_as(figures: Sequence[Seen], vocabulary: Vocabulary) -> str:
-    """What one printed figure is taken for."""
+def read_as(figures: Sequence[Seen | Fact], vocabulary: Vocabulary) -> str:
+    """What one printed figure, or a fact, is taken for."""
 
-    def meaning(figure: Seen) -> str:
-        if not isinstance(figure, Claim):
+    def meaning(figure: Seen | Fact) -> str:
+        if isinstance(figure, Unplaced):
             return "no specification" if figure.ignored_by else "not placed"
         remarks = [said(name, value, vocabulary) for name, value in figure.qualifiers.items()]
-        remarks += [STANCES[figure.stance]] * (figure.stance != "asserted") + ["unsure"] * (
-            not figure.is_sure
+        remarks += (
+            [STANCES[figure.stance]] if isinstance(figure, Claim) and figure.stance != "asserted" else []
         )
+        remarks += [] if figure.is_sure else ["unsure"]
         return ", ".join((f"{figure.subject} {_titled(figure.metric, vocabulary)}", *remarks))
 
     return "; ".join(dict.fromkeys(map(meaning, figures)))
@@ -64,9 +67,14 @@ def _given(made: Decision, vocabulary: Vocabulary) -> Iterator[str]:
         yield said(name, value, vocabulary)
 
 
+def qualifier_words(name: str, value: str) -> str:
+    words = " ".join(w.upper() if name == "format" or w in ACRONYMS else w for w in value.split("_"))
+    return f"per {words}" if name == "per" else words
+
+
 def said(name: str, value: str, vocabulary: Vocabulary) -> str:
     """One field of a correction."""
-    words = value.replace("_", " ")
+    words = qualifier_words(name, value)
     if name not in ("unit", "subject") and value in ("", "unknown"):
         return "the whole product's" if name in ("of", "per") else f"{name} not stated"
     phrases = {
@@ -74,8 +82,6 @@ def said(name: str, value: str, vocabulary: Vocabulary) -> str:
         "subject": f"{value}'s",
         "metric": _titled(value, vocabulary),
         "stance": STANCES.get(value, value),
-        "format": words.upper(),
-        "per": f"per {words}",
         "of": "the host's" if value == "host" else f"of {words}",
     }
     return phrases.get(name, words)

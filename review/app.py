@@ -74,7 +74,10 @@ def _turned_away(request: Request) -> Response | None:
         return _signed_in(request, wanted)
     if access.admits(request) or request.scope["path"].startswith(OPEN_PATHS):
         return None
-    return _ask_for_token(request, wanted if request.method == "GET" else "/")
+    if request.method in ("GET", "HEAD"):
+        return _ask_for_token(request, wanted)
+    came_from = request.headers.get("referer", "").partition(f"//{request.headers['host']}")[2]
+    return _ask_for_token(request, came_from, "You are signed out, so nothing was recorded.")
 
 
 def _ask_for_token(request: Request, back: str, problem: str = "") -> Response:

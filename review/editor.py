@@ -10,6 +10,7 @@ from ..facts.vocabulary import Vocabulary
 from ..flows.workspace.decide import drafted
 from ..flows.workspace.effects import changed_figures, consequences_of, resting_on
 from ..reports.decisions import STANCES, read_as
+from ..rules.decisions.fields import NO_UNIT
 from .desk import ANALYSING, Desk, locate, only
 from .forms import local_address
 
@@ -37,6 +38,7 @@ def panel(desk: Desk, figures: Sequence[Seen], id: str, scope: Scope, preview: P
         "given": given,
         "choices": choices,
         "stances": STANCES,
+        "no_unit": NO_UNIT,
         "metrics": {
             "In these units": [name for name, each in metrics if dimensions & set(each.dimensions)],
             "In other units": [name for name, each in metrics if not dimensions & set(each.dimensions)],
@@ -73,12 +75,11 @@ def _tried(desk: Desk, action: Preview, seed: Seen, scope: Scope, given: Mapping
             return {"draft": None, "problem": str(error)}
         changes = changed_figures(store, desk.results, made, made)
         is_whole = not desk.is_interim and (is_asked or not desk.interim.is_slow(made))
+        anew = [each for each in changes if each.is_read_anew]
         return {
             "draft": made[0],
-            "changes": [
-                each for each in changes if each.after[0].evidence.document == seed.evidence.document
-            ],
-            "in_all_versions": len(changes),
+            "changes": [each for each in anew if each.after[0].evidence.document == seed.evidence.document],
+            "in_all_versions": len(anew),
             "resting": resting_on(changes, desk.results),
             "consequences": consequences_of(store, made) if is_whole else None,
         }

@@ -8,7 +8,6 @@ from fastapi import APIRouter, Query, Response
 from fastapi.responses import RedirectResponse
 
 from ..facts.claim import Subject
-from ..facts.errors import UsageError
 from ..facts.finding import Fact
 from ..flows.queries import FactQuery, name_subjects, search_products
 from ..flows.workspace import analyse
@@ -172,12 +171,13 @@ def export(desk: AtDesk) -> Response:
 @router.get("/compare")
 def comparison(desk: AtDesk, product: Picked = ()) -> Response:
     names = [name for name in product if name.strip()]
-    if len(names) > MAX_COMPARED:
-        raise UsageError(
-            f"at most {MAX_COMPARED} products fit side by side; `specproof facts --wide` takes any number"
-        )
     known = desk.subjects()
-    named = name_subjects(names, known, desk.vocabulary)
+    named = name_subjects(names[:MAX_COMPARED], known, desk.vocabulary)
+    problems = list(named.unknown.values())
+    if left_out := len(names[MAX_COMPARED:]):
+        problems.append(
+            f"at most {MAX_COMPARED} products fit side by side, which leaves out the last {left_out}"
+        )
     facts = desk.results.facts(subject_id=[subject.id for subject in named.subjects], status=CURRENT).items
     kin = {subject.id: _facts_of_kin(desk, subject, known) for subject in named.subjects}
     view, sizes = desk.view(facts=facts), Counter[str]()
@@ -188,7 +188,7 @@ def comparison(desk: AtDesk, product: Picked = ()) -> Response:
         "compare.html",
         subjects=named.subjects,
         relations={subject.id: _relations(subject, known) for subject in named.subjects},
-        unknown=named.unknown.values(),
+        problems=problems,
         rows=compare(named.subjects, facts, kin, view, analyse.rulebook(desk.store).bases),
         suggestions=sorted(others, key=lambda subject: (subject.kind != "chip", -sizes[subject.id])),
         view=view,

@@ -11,7 +11,7 @@ from ..facts.finding import Finding
 from ..facts.names import words_of
 from ..facts.regions import Region, region_of, spoken
 from ..facts.vocabulary import Vocabulary
-from ..reports.decisions import said
+from ..reports.decisions import qualifier_words, said
 from ..reports.wording import spoken_order
 from ..rules.decisions.fields import corrected, fitting
 from ..store import Results
@@ -136,11 +136,11 @@ def _measure(claims: Sequence[Claim], given: Given, vocabulary: Vocabulary) -> s
     ]
     first = (mended or claims)[0]
     shared = {k: v for k, v in first.qualifiers.items() if all(c.qualifiers.get(k) == v for c in mended)}
-    words = {name: value.replace("_", " ") for name, value in shared.items()}
-    per = f" per {words.pop('per')}" if "per" in words else ""
+    words = {name: qualifier_words(name, value) for name, value in shared.items()}
+    per = f" {words.pop('per')}" if "per" in words else ""
     if first.metric == "count":
         return f"{words.get('of', '')} count{per}".strip()
-    basis = (words[name].upper() if name == "format" else words[name] for name in spoken_order(words))
+    basis = (words[name] for name in spoken_order(words))
     return " ".join((*basis, said("metric", first.metric, vocabulary))) + per
 
 

@@ -73,6 +73,33 @@ def drafted(
     return made
 
 
+def crossed_by(
+    made: Sequence[Decision], unseen: Sequence[Decision], log: Sequence[Decision]
+) -> list[Decision]:
+    """Those of `unseen` that still stand in the log, and may be about the same as one of `made`."""
+    from ...rules.decisions.log import Log
+
+    near = [other for other in unseen if any(_may_cross(one, other) for one in made)]
+    standing = Log(log).standing if near else []
+    return [other for other in near if other in standing]
+
+
+def _may_cross(one: Decision, other: Decision) -> bool:
+    actions, scopes = {one.action, other.action}, {one.scope, other.scope}
+    if actions <= {"same", "different"}:
+        return {one.target, one.given["other"]} == {other.target, other.given["other"]}
+    if not (one.anchors and other.anchors):
+        return False
+    ours, theirs = one.anchors[0], other.anchors[0]
+    if actions == {"accept"}:
+        return (ours.subject_id, ours.metric) == (theirs.subject_id, theirs.metric)
+    if not actions <= {"correct", "ignore"} or ours.document != theirs.document:
+        return False
+    if scopes == {"figure"}:
+        return (ours.block, ours.cell, ours.span) == (theirs.block, theirs.cell, theirs.span)
+    return ours.block == theirs.block or "section" in scopes
+
+
 def doubts_about_merging(one: Subject, other: Subject) -> list[str]:
     """What speaks against their being one product."""
     doubts = []

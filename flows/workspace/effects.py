@@ -19,6 +19,11 @@ class Change(NamedTuple):
     before: Sequence[Seen]
     after: Sequence[Seen]
 
+    @property
+    def is_read_anew(self) -> bool:
+        """Else a reviewer only vouches for a sure reading, which still settles the questions about it."""
+        return _meaning(self.before) != _meaning(self.after)
+
 
 class Consequences(NamedTuple):
     cleared: list[Finding]
@@ -42,8 +47,9 @@ def changed_figures(
     changes = []
     for document, figures in corrected_figures(store, documents, further).items():
         was, now = _by_place(results.figures(document)), _by_place(figures)
-        touched = (at for at in now if at in was and any(map(_is_decided, (*was[at], *now[at]))))
-        changes += [Change(was[at], now[at]) for at in touched if _meaning(was[at]) != _meaning(now[at])]
+        for change in (Change(was[at], now[at]) for at in now if at in was):
+            was_decided, is_decided = (any(map(_is_decided, side)) for side in change)
+            changes += [change] if was_decided != is_decided or (is_decided and change.is_read_anew) else []
     return changes
 
 

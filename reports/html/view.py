@@ -12,7 +12,7 @@ from ...facts.extraction import DocumentInfo
 from ...facts.fetch import Version
 from ...facts.finding import Fact, Finding
 from ...facts.vocabulary import Vocabulary
-from ..decisions import described
+from ..decisions import described, qualifier_words
 from ..wording import Placed, position, spoken_order
 from .templating import moment, short_name, web_address
 
@@ -60,7 +60,7 @@ class View:
         return KINDS[finding.kind]
 
     def qualifiers(self, qualifiers: Mapping[str, str]) -> list[str]:
-        return [_qualifier(name, qualifiers[name]) for name in spoken_order(qualifiers)]
+        return [qualifier_words(name, qualifiers[name]) for name in spoken_order(qualifiers)]
 
     def unstated(self, fact: Fact | Claim) -> list[str]:
         """The unknown qualifiers that would halve or double a figure."""
@@ -141,10 +141,3 @@ class View:
             return *rank, self.qualifiers(fact.qualifiers), fact.status == "superseded"
 
         return [(name, list(group)) for name, group in groupby(sorted(facts, key=key), lambda f: f.metric)]
-
-
-def _qualifier(name: str, value: str) -> str:
-    words = value.replace("_", " ")
-    if name == "per":
-        return f"per {words}"
-    return words.upper() if name == "format" or words in ("l1", "l2", "l3", "sram", "cpu", "nic") else words

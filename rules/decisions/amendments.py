@@ -68,5 +68,7 @@ class Amendments:
 
 
 def vouched_for(claim: Claim, decision: Decision) -> Claim:
-    reason = f"{decision.who} corrected how it was read: {decision.reason}"
+    reason = (
+        f"{decision.who} {'corrected' if decision.given else 'checked'} how it was read: {decision.reason}"
+    )
     return claim.model_copy(update={"corrected_by": decision.who, "confidence": 1.0, "reason": reason})

@@ -4,9 +4,11 @@ from collections.abc import Mapping
 
 from ...facts.claim import Claim
 from ...facts.errors import UsageError
-from ...facts.vocabulary import Vocabulary
+from ...facts.vocabulary import Metric, Vocabulary
 
 UNKNOWN = ("", "unknown")
+NO_UNIT = "none"
+"""What a reviewer gives for a plain number, since an empty field leaves the unit as read."""
 CLAIM_FIELDS = ("value", "unit", "subject", "metric", "stance")
 
 
@@ -24,6 +26,12 @@ def check_fit(given: Mapping[str, str], metric: str, vocabulary: Vocabulary) -> 
             raise UsageError(f"{vocabulary.metrics[metric].title} cannot have {name} {given[name]}")
 
 
+def check_unit(unit: str, metric: Metric, vocabulary: Vocabulary) -> None:
+    if vocabulary.quantity("1", unit).dimension not in metric.dimensions:
+        hint = f"; for a plain number, give the unit “{NO_UNIT}”" if "number" in metric.dimensions else ""
+        raise UsageError(f"{metric.title} is not measured in {unit or 'plain numbers'}{hint}")
+
+
 def corrected(
     claim: Claim, given: Mapping[str, str], subject_id: str | None, vocabulary: Vocabulary
 ) -> Claim:
@@ -36,10 +44,7 @@ def corrected(
         quantity = vocabulary.quantity(given.get("value", claim.value), given.get("unit", claim.unit))
         form = {} if "value" in given else claim.model_dump(include={"low", "bound", "approximate"})
         changes |= quantity.quantity_fields() | form
-    if changes.get("dimension", claim.dimension) not in metric.dimensions:
-        raise UsageError(
-            f"{metric.title} is not measured in {given.get('unit', claim.unit) or 'plain numbers'}"
-        )
+    check_unit(given.get("unit", claim.unit), metric, vocabulary)
     kept = claim.qualifiers
     if given.get("metric", claim.metric) != claim.metric:
         kept = {

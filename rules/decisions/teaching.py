@@ -14,7 +14,7 @@ from ..lookup import find
 from ..rulebook.typed import check_qualifier, written
 from .about import About, Fields, named_subject, summary_of
 from .anchors import anchor_of
-from .fields import CLAIM_FIELDS, UNKNOWN, check_fit, corrected, fitting
+from .fields import CLAIM_FIELDS, NO_UNIT, UNKNOWN, check_fit, check_unit, corrected, fitting
 from .lessons import placed
 
 SPARE_ANCHORS = 3
@@ -91,6 +91,7 @@ def _checked_fields(given: Fields, scope: Scope, vocabulary: Vocabulary) -> Fiel
         raise UsageError("the subject needs a name")
     if "metric" in given and given["metric"] not in vocabulary.metrics:
         raise UsageError(f"there is no metric {given['metric']!r}")
+    given = given | {"unit": ""} if given.get("unit") == NO_UNIT else given
     vocabulary.quantity("1", given.get("unit", ""))
     for key in given.keys() - set(CLAIM_FIELDS):
         check_qualifier(key, "" if given[key] in UNKNOWN else given[key], vocabulary)
@@ -122,7 +123,15 @@ def _check_effect(
         return _check_placing(unplaced[0], given, document, vocabulary)
     fits = [(claim, own) for claim in claims if (own := fitting(claim, given, vocabulary)) is not None]
     dimensions = vocabulary.metrics[given["metric"]].dimensions if "metric" in given else None
-    placing = [f for f in unplaced if (f.dimension in dimensions if dimensions else "subject" in given)]
+    placing = [
+        f
+        for f in unplaced
+        if (
+            vocabulary.unit_table[given.get("unit", f.unit)][0] in dimensions
+            if dimensions
+            else "subject" in given
+        )
+    ]
     if claims and (region.scope == "figure" or not (fits or placing)):
         check_fit(given, corrected(claims[0], given, product, vocabulary).metric, vocabulary)
     mended = ((claim, corrected(claim, own, product, vocabulary)) for claim, own in fits)
@@ -135,9 +144,6 @@ def _check_placing(figure: Unplaced, given: Fields, document: Sequence[Seen], vo
     claims = [each for each in document if isinstance(each, Claim)]
     if claim := placed(figure, given, claims, vocabulary):
         return check_fit(given, claim.metric, vocabulary)
-    metric = vocabulary.metrics.get(given.get("metric", ""))
-    if metric and vocabulary.unit_table[given.get("unit", figure.unit)][0] not in metric.dimensions:
-        raise UsageError(
-            f"{metric.title} is not measured in {given.get('unit', figure.unit) or 'plain numbers'}"
-        )
+    if metric := vocabulary.metrics.get(given.get("metric", "")):
+        check_unit(given.get("unit", figure.unit), metric, vocabulary)
     raise UsageError(f"to place {figure.text}, say whose it is and what it measures")

@@ -121,3 +121,11 @@ def test_a_stored_page_is_never_served_as_html(tmp_path):
     assert download.headers["Content-Type"] == "application/octet-stream"
     assert download.headers["Content-Disposition"] == f'attachment; filename="{document.id}.txt"'
     assert "sandbox" in download.headers["Content-Security-Policy"]
+
+
+def test_a_decision_sent_while_signed_out_is_said_to_be_unrecorded(pristine_demo):
+    with visiting(pristine_demo, Access.for_address("127.0.0.1", TOKEN)) as visitor:
+        came_from = {"Referer": str(visitor.base_url.join("/?q=rubin"))}
+        page = BeautifulSoup(visitor.post("/decisions", headers=came_from).text, "lxml")
+    assert "nothing was recorded" in page.select_one("[role=alert]").text
+    assert page.select_one("[name=back]")["value"] == "/?q=rubin"

@@ -1,8 +1,13 @@
 """Reviewing while a large group is analysed in another process."""
 
+from types import SimpleNamespace
+
 import pytest
 from commands import sheet, specproof
 from review_desk import rows, visiting, words, workspace_of
+
+from specproof.flows.workspace.decide import drafted
+from specproof.flows.workspace.interim import Interim
 
 
 @pytest.fixture
@@ -58,3 +63,13 @@ def test_decisions_show_before_the_analysis_and_facts_wait_for_it(store, monkeyp
         page = visitor.page(banner.headers["Refresh"].partition("url=")[2])
     assert ("ZR100" in page.select_one("tbody").text, bool(page.select("#interim"))) == (True, False)
     assert specproof("findings", "-w", store.root, "-f", "json").json["findings"] == []
+
+
+def test_vouching_for_sure_figures_takes_their_findings_off_the_lists_at_once(store, monkeypatch):
+    """Such as a question on a column of which only some other figure was unsure."""
+    kite, wren = sorted(store.results.findings().items, key=lambda finding: finding.subject)
+    made = drafted(store, store.results, "correct", [kite.figures[0].claim], {"value": "1"}, reason="seen")
+    monkeypatch.setattr("subprocess.Popen", lambda *_, **__: SimpleNamespace(poll=lambda: None))
+    interim = Interim(store)
+    interim.record([made[0].model_copy(update={"given": {}})])
+    assert [finding.id for finding in interim.results().findings().items] == [wren.id]

@@ -218,7 +218,7 @@ def test_a_dry_run_shows_what_would_change_and_records_nothing(tmp_path, path):
     out = decide(store, "96 GB", "correct", "--scope", "column", "--subject", "ZR100", "--dry-run").out
     assert "  3.2 TB/s: WR200 memory bandwidth → ZR100 memory bandwidth\n" in out
     assert f"Clears: {finding.summary}\n" in out
-    assert "Exports: ZR100 power 400 W (stated)\n" in out
+    assert "Exports: ZR100 power: 400 W (stated)\n" in out
     assert (store.decisions.read(), store.results.findings().items) == ([], (finding,))
 
 
@@ -236,3 +236,9 @@ def test_a_dry_run_shows_what_would_change_and_records_nothing(tmp_path, path):
 def test_a_lesson_that_makes_no_sense_is_refused(store, options, cause):
     assert cause in decide(store, "96 GB", *options, status=2).err
     assert store.decisions.read() == []
+
+
+def test_a_parts_name_is_not_offered_as_a_word_for_a_metric(tmp_path):
+    store = workspace_of(tmp_path, table(tmp_path / "a.md", ROWS | {"GPU": ("900 GB/s", "600 GB/s")}))
+    told = decide(store, "900 GB/s", "correct", "--scope", "row", "--metric", "scale_up_bandwidth").err
+    assert "vocabulary" not in told

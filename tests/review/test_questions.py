@@ -51,3 +51,12 @@ def test_an_unsure_sentence_offers_the_readers_other_guess(tmp_path):
         )
         visitor.submit(page.select_one(".answers form"), action="correct", reason="read right")
         assert len(rows(visitor.page("/", severity="alarms"))) == 1
+
+
+def test_a_question_on_one_figure_shows_each_claim_that_its_answer_settles(tmp_path):
+    prose = tmp_path / "c.md"
+    prose.write_text("The KT300 GPU and the WR200 GPU are fast. With 312 TFLOPS of FP16/BF16, there is room.")
+    files = [sheet(tmp_path / f"{name}.md", name, {"FP16": "500 TFLOPS"}) for name in ("KT300", "WR200")]
+    with visiting(workspace_of(tmp_path, prose, *files)) as visitor:
+        members = words(visitor.page("/questions").select_one(".members"))
+    assert ("FP16" in members, "BF16" in members) == (True, True)

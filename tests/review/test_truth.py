@@ -185,3 +185,81 @@ def test_the_report_opens_with_its_date_and_findings_and_tells_two_versions_apar
     before, after = page.select("article.finding cite")[:2]
     assert ("version 1 of 2" in before.text, "version 2 of 2" in after.text) == (True, True)
     assert (before.a, after.a["href"]) == (None, site.url("/a"))
+
+
+def editor_form(visitor, claim, **given):
+    return visitor.page(f"/claims/{claim.id}", **{"preview": "correct", **given}).select_one("#editor form")
+
+
+def posted(visitor, form, **typed):
+    fields = {field["name"]: field.get("value", "") for field in form.select("input[name]")}
+    return visitor.post("/decisions", data=fields | {"reason": "mine"} | typed)
+
+
+def test_a_second_tab_is_warned_of_a_correction_to_the_same_figures_only(rivals):
+    store, visitor = rivals
+    claim = claim_of(store, "2,563 GB/s")
+    first = editor_form(visitor, claim, value="2,600")
+    column = editor_form(visitor, claim, scope="column", subject="ZR100")
+    elsewhere = editor_form(visitor, claim_of(store, "1,500 TFLOPS"), value="1,299")
+    visitor.submit(first)
+    visitor.submit(elsewhere)
+    warned = posted(visitor, column)
+    assert (warned.status_code, len(store.decisions.read())) == (409, 2)
+    (alert,) = soup(warned).select("[role=alert]")
+    assert "2,563 GB/s → 2600 GB/s" in words(alert)
+    visitor.submit(soup(warned).select_one("main form"))
+    assert (claim_of(store, "2,600 GB/s").subject, store.decisions.read()[-1].reason) == ("ZR100", "mine")
+
+
+def test_a_second_tab_is_warned_of_a_rival_accept_and_of_a_merge(rivals):
+    store, visitor = rivals
+    facts = store.results.facts(metric="memory_bandwidth").items
+    accepts = [visitor.page(f"/facts/{fact.id}").select_one(".heading form") for fact in facts]
+    merge = visitor.page("/merge", product="h100", other="mi355x").select("main form[method=post]")
+    answers = [posted(visitor, form, action="accept") for form in accepts]
+    answers += [posted(visitor, merge[-1], action="different"), posted(visitor, merge[0], action="same")]
+    assert [answer.status_code for answer in answers] == [303, 409, 303, 409]
+
+
+def test_a_form_whose_figure_is_gone_says_what_was_decided_and_leads_back(rivals):
+    store, visitor = rivals
+    claim = claim_of(store, "2,563 GB/s")
+    late = editor_form(visitor, claim, value="2,600")
+    visitor.submit(editor_form(visitor, claim, preview="ignore"))
+    refused = soup(posted(visitor, late)).main
+    assert "2,563 GB/s → no specification" in words(refused)
+    assert (refused.button, refused.a.text) == (None, "Look again")
+
+
+def test_a_form_from_before_a_restart_keeps_what_was_typed(rivals):
+    store, visitor = rivals
+    form = visitor.page("/").select_one(".verdict form")
+    with visiting(store) as restarted:
+        refused = posted(restarted, form, action="confirm")
+        assert (refused.status_code, store.decisions.read()) == (403, [])
+        restarted.submit(soup(refused).select_one("main form"))
+    assert [made.reason for made in store.decisions.read()] == ["mine"]
+
+
+def test_going_back_to_the_banner_of_an_undone_decision_shows_it_undone(rivals):
+    _, visitor = rivals
+    banner = visitor.decide("confirm", rows(visitor.page("/"))[0]).headers["Location"]
+    visitor.submit(visitor.page(banner).select_one("#flash form"), action="undo", reason="no")
+    flash = visitor.page(banner).select_one("#flash")
+    assert (flash.b.text, flash.form) == ("Undone:", None)
+
+
+def test_the_editor_makes_plain_numbers_of_a_column_and_offers_no_product_as_a_word(rivals):
+    store, visitor = rivals
+    claim, given = claim_of(store, "1,500 TFLOPS"), {"scope": "column", "metric": "ops_per_clock"}
+    refused = visitor.page(f"/claims/{claim.id}", preview="correct", **given)
+    assert "give the unit “none”" in refused.select_one("[role=alert]").text
+    saved = visitor.submit(editor_form(visitor, claim, unit="none", **given))
+    assert (claim_of(store, "1,500").metric, saved.select(".offer")) == ("ops_per_clock", [])
+
+
+def test_too_many_products_to_compare_still_shows_those_that_fit(rivals):
+    page = rivals[1].page("/compare", product=["H100", "MI355X"] * 5)
+    assert "leaves out the last 2" in page.select_one(".notice").text
+    assert page.select(".compare")
