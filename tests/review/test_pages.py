@@ -159,7 +159,7 @@ def test_a_correction_comes_back_when_its_quote_changes(tmp_path):
         visitor.decide("correct", claim.id, value="4.9")
         assert store.decisions.read()[0].given == {"value": "4.9"}
         for path in ("/products/kt300", f"/claims/{claim.id}"):
-            assert "corrected by ada" in visitor.page(path).text
+            assert "reviewed by ada" in visitor.page(path).text
         assert "to review again" not in visitor.page("/").text
         kite(tmp_path / "a.md", bandwidth="6.1 TB/s")
         run_once(store)
