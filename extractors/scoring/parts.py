@@ -9,7 +9,10 @@ from .choices import Choice
 
 
 def told_apart(choices: Sequence[Choice], products: Products) -> list[Choice]:
-    """Beside a product's own figure, another "per node" is its node's, and another "per chip" a part's."""
+    """Beside a product's own figure, another "per node" is its node's, and another "per chip" a part's.
+
+    So is any "per chip" beside a count of the product's several chips.
+    """
     whole = {_place(each): each.value for each in choices if each.meaning.scope is None}
     several = (
         each for each in choices if each.meaning.measure == "count of accelerator" and each.value != "1"
