@@ -41,13 +41,12 @@ def post(desk: AtOnce, form: Posted) -> Response:
         desk.catch_up()
         if _overrides(desk, form, action):
             return _ask_again(desk, form, 409)
-        log = desk.store.decisions.read()
-        unseen = _since(log, form.get("seen"))
+        unseen = _since(desk.log, form.get("seen"))
         try:
             undoing, made = _drafted(desk, form, action)
         except UsageError as error:
             return _ask_again(desk, form, 400, str(error), unseen, is_final="other" not in form)
-        if crossed := crossed_by(made, unseen, [*log, *undoing]):
+        if crossed := crossed_by(made, unseen, [*desk.log, *undoing]):
             return _ask_again(desk, form, 409, unseen=crossed)
         desk.interim.record([*undoing, *made])
     back = urlsplit(local_address(form.get("back", "")))
@@ -119,7 +118,7 @@ def add_word(desk: AtDesk, form: Posted) -> Response:
 
 @router.get("/decisions")
 def log(desk: AtDesk, page: PageNumber = 1) -> Response:
-    every = desk.store.decisions.read()
+    every = desk.log
     stale = {made.id: made.why for made in desk.results.stale_decisions()}
     listed = sorted(
         (made for made in reversed(every) if made.action != "undo"), key=lambda m: m.id not in stale

@@ -105,7 +105,7 @@ class Desk:
 
     def catch_up(self) -> None:
         """The caller holds ANALYSING."""
-        self._seen = "".join(made.id for made in self.store.decisions.read()[-1:])
+        self.log = self.store.decisions.read()
         early = None if self.needs_facts else self.interim.results()
         self.results, self.is_interim = early or analyse.current(self.store), early is not None
 
@@ -148,7 +148,7 @@ class Desk:
 
     def page(self, template: str, status: int = 200, **context: Any) -> HTMLResponse:
         done = set(self.request.query_params.get("done", "").split(",")) - {""}
-        log = {made.id: made for made in self.store.decisions.read()}
+        log = {made.id: made for made in self.log}
         # Back or a reload can lead to the banner of a decision that was undone since.
         done = {made.id for made in log.values() if made.action == "undo" and made.target in done} or done
         shared = {
@@ -162,7 +162,7 @@ class Desk:
             "form_key": self.request.app.state.access.form_key,
             "is_interim": self.is_interim,
             "reviewer": reviewer(),
-            "seen": self._seen,
+            "seen": self.log[-1].id if self.log else "",
             "workspace": self.store.root.name,
         }
         return render(template, status, **{**shared, **context})

@@ -32,6 +32,10 @@ def _suffixes(only_icann: bool, is_encoded: bool) -> PublicSuffixList:
     return PublicSuffixList(only_icann=only_icann, accept_encoded_idn=is_encoded)
 
 
+def _domain_of(host: str, *, only_icann: bool) -> str | None:
+    return _suffixes(only_icann, "xn--" in host).privatesuffix(host)
+
+
 def is_under(host: str, domains: Iterable[str]) -> bool:
     return any(f".{host}".endswith(f".{domain}") for domain in domains)
 
@@ -42,7 +46,7 @@ def site_of(address: str, wording: Wording) -> Site | None:
     except ValueError:
         return None
     host, folders = (parts.hostname or "").rstrip("."), parts.path.lower().strip("/").split("/")
-    domain = _suffixes(False, "xn--" in host).privatesuffix(host) if host[-1:].isalpha() else None
+    domain = _domain_of(host, only_icann=False) if host[-1:].isalpha() else None
     if not domain or is_under(host, wording.words("shared_hosts")):
         return None
     if is_under(host, wording.words("code_hosts")):
@@ -52,7 +56,7 @@ def site_of(address: str, wording: Wording) -> Site | None:
         is_visitors = places & set(wording.words("visitors")) and "blog" not in parts.path.lower()
         return Site(host, "visitors") if is_visitors else Site(vendor, "own")
     label = domain.partition(".")[0]
-    if domain != _suffixes(True, "xn--" in host).privatesuffix(host):
+    if domain != _domain_of(host, only_icann=True):
         return _account(label, wording)
     # Anyone can register a vendor's name under another ending.
     return Site(domain if wording.vendor(label) else _capitalised(label), "own")

@@ -66,7 +66,11 @@ def _from_earlier(
     is_qualified = any(not term.start and term.is_of(*QUALIFIERS) for term in terms[:1])
     if is_qualified and not number.spelled and (earlier[-1].number.unit or "").endswith("OPS"):
         return replace(phrase, number=number.in_unit(earlier[-1].number.unit))
-    if WAS.search(text, earlier[-1].number.end, number.start) and text[number.end : number.end + 1] in ")]":
+    if WAS.search(text, earlier[-1].number.end, number.start) and text[number.end : number.end + 1] in (
+        "",
+        ")",
+        "]",
+    ):
         unit = earlier[-1].number.unit
         return replace(phrase, number=number.in_unit(unit)) if _is_near(earlier[-1], phrase) else phrase
     last = earlier[-1]

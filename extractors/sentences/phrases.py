@@ -194,9 +194,11 @@ def _last_break(lead: str, lexicon: Lexicon) -> int:
 def _interfaces(text: str, span: tuple[int, int]) -> Iterator[Phrase]:
     """ "PCIe Gen 5 x16", where a sentence names one such interface, and not as a yardstick."""
     matches = list(_PCIE.finditer(text, *span))
-    if matches and _YARDSTICK.search(text, max(span[0], matches[0].start() - REACH), matches[0].start()):
+    if len(matches) != 1 or _YARDSTICK.search(
+        text, max(span[0], matches[0].start() - REACH), matches[0].start()
+    ):
         return
-    for group in ("generation", "lanes") if len(matches) == 1 else ():
+    for group in ("generation", "lanes"):
         if digits := matches[0][group]:
             start, end = matches[0].span(group)
             edge = (start, start)

@@ -25,7 +25,7 @@ from .keys import Keyed
 from .labels import as_fraction, labelled, with_share
 from .layout import SAMPLE
 from .lines import Line
-from .names import BRACKET, unit_bracket
+from .names import has_own_measure, unit_bracket
 from .scopes import Entry, with_line_scopes
 from .whole import crossing_cells, row_names, table_outer, value_index
 
@@ -39,7 +39,6 @@ _BARE_CORES = ("cuda", "tensor")
 _TOTAL = re.compile(r"(?i)(?:(?:grand |sub-?)?totals?|sum):?")
 """Such a line adds up the table's products, and is not one of them."""
 _RATIO = re.compile(r"(?i)\b(?:ratio|speed-?up|vs|versus)\b")
-_OTHER_MEASURE = re.compile(r"[%$€£°²]|(?i:\bper\b)|[a-z]/[a-z]|\A(?:in )?[a-zµ]{1,3}\Z")
 _FRACTION = re.compile(r"(?<![0-9])[1-9] ?/ ?[1-9][0-9]?(?![0-9])")
 
 
@@ -78,7 +77,7 @@ class TableFigures:
             across = tuple(each for each in self.crossing(number, index) if each is not cell)
             if any(map(self._is_commentary, across if self.grid.across else line.heads)):
                 continue
-            is_otherwise = any(self._has_own_measure(head) for head in across)
+            is_otherwise = any(map(has_own_measure, across))
             outer = self._outer(number, line, index, across, [] if is_otherwise else lent)
             for context in contexts_in(cell, outer, self.notes, self.lexicon):
                 if found := self._finished(context, cell, line, across):
@@ -88,11 +87,6 @@ class TableFigures:
         return len(head.text) < LONGEST_VALUE and any(
             t.is_cue("commentary") for t in self.lexicon.terms(head.plain)
         )
-
-    def _has_own_measure(self, head: Named) -> bool:
-        """Under "Kite (ms)" or "Kite (% of peak)", a bare number is not in the unit of its neighbours."""
-        brackets = (match["inner"] for match in BRACKET.finditer(head.plain[:LONGEST_LABEL]))
-        return any(_OTHER_MEASURE.search(text) for text in brackets)
 
     def _lent_unit(self, number: int, line: Line) -> list[Layer]:
         """A unit that is printed once: in one cell of the line, or in the first label of a format."""

@@ -8,8 +8,8 @@ from itertools import pairwise
 from ..lexicon import SYSTEM_NOUNS, Lexicon, Term
 from ..products.mentions import Mention, find_mentions
 from ..products.shapes import Shapes, Word
-from ..products.texts import Named
-from .cells import is_value
+from ..products.texts import Named, remembered
+from .cells import LONGEST_LABEL, is_value
 
 Names = tuple[Mention, ...]
 
@@ -25,6 +25,7 @@ _FIGURE = re.compile(r"[0-9]+-[a-z]|x[0-9]|[0-9]+x\b|[0-9.]+ ?[TP]?(?:OPS|W\b)")
 _NUMBER_NAME = re.compile(
     r"(?:[0-9]{3}0|[0-9]{3}(?= ?[A-Z]))(?: ?[A-Z][A-Za-z]*)*(?: [0-9]+ ?GB?)?|[0-9]+[a-z]+[._-][\w.-]+"
 )
+_OTHER_MEASURE = re.compile(r"[%$€£°²]|(?i:\bper\b)|[a-z]/[a-z]|\A(?:in )?[a-zµ]{1,3}\Z")
 MEASURING = {"format", "sparsity", "metric", "weak", "engine"}
 
 
@@ -38,6 +39,15 @@ def is_variant(text: str, lexicon: Lexicon) -> bool:
     )
 
 
+@remembered
+def has_own_measure(head: Named) -> bool:
+    """Under "Kite (ms)" or "Kite (% of peak)", a bare number is not in the unit of its neighbours."""
+    return any(
+        _OTHER_MEASURE.search(match["inner"]) for match in BRACKET.finditer(head.plain[:LONGEST_LABEL])
+    )
+
+
+@remembered
 def unit_bracket(cell: Named, lexicon: Lexicon) -> str:
     """The bracket of "Kite K2 (GB/s)" is a label for its figures, and no part of a name."""
     brackets = (match["inner"] for match in BRACKET.finditer(cell.plain))

@@ -78,22 +78,20 @@ class Formula:
             if all(_is_met(condition, operands) for condition in self.conditions):
                 yield operands
 
-    def computed(self, operands: Mapping[str, Operand]) -> Interval:
-        return evaluate(self.term, {name: operand.interval for name, operand in operands.items()})
+    def computed(self, operands: Mapping[str, Operand], factor: Fraction) -> Interval:
+        computed = evaluate(self.term, {name: operand.interval for name, operand in operands.items()})
+        return computed if factor == 1 else computed.scaled(factor)
 
     def computed_value(self, operands: Mapping[str, Operand]) -> Fraction:
         """The result from the printed digits."""
         return evaluate(self.term, {name: point(operand.value) for name, operand in operands.items()}).low
 
     def fits(self, operands: Mapping[str, Operand], factor: Fraction) -> bool:
-        computed = self.computed(operands)
-        computed = computed if factor == 1 else computed.scaled(factor)
-        return satisfies(operands[self.test].interval, self.relation, computed)
+        return satisfies(operands[self.test].interval, self.relation, self.computed(operands, factor))
 
     def verdict(self, operands: Mapping[str, Operand], factor: Fraction = Fraction(1)) -> Verdict:
         """`factor` takes the computed side to the basis of the figure under test."""
-        computed = self.computed(operands)
-        computed = computed if factor == 1 else computed.scaled(factor)
+        computed = self.computed(operands, factor)
         if satisfies(operands[self.test].interval, self.relation, computed):
             return HOLDS
         for excuse, reading in self._other_readings(operands):

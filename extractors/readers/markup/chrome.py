@@ -64,9 +64,10 @@ _LINK_SHARE_OF_MENU = 0.6
 def strip_chrome(node: Node, *, in_content: bool = False) -> None:
     for child in node.elements:
         if _is_unread(child) or _is_hidden(child) or _is_menu(child, in_content) or _is_consent_banner(child):
-            child.empty()
             if "hidden" in child.attributes or _NO_PLACE.search(child.get("style")):
                 child.remove()
+            else:
+                child.empty()
             continue
         if _is_footer(child, in_content):
             child.tag = FOOTER

@@ -28,9 +28,8 @@ def apply_style_sheets(soup: BeautifulSoup) -> None:
     sheets = _COMMENT.sub("", "".join(sheet.get_text() for sheet in soup.find_all("style")))
     parts = (rule.split("{") for rule in sheets.split("}") if "{" in rule)
     rules = [(selectors.rpartition(";")[2], declared) for *_, selectors, declared in parts]
-    for selectors in [selectors for selectors, declared in rules if _LINE_THROUGH.search(declared)][
-        :_MOST_RULES
-    ]:
+    striking = [selectors for selectors, declared in rules if _LINE_THROUGH.search(declared)]
+    for selectors in striking[:_MOST_RULES]:
         with suppress(SelectorSyntaxError, NotImplementedError):
             for tag in soup.select(selectors):
                 tag[_MARK] = "yes"

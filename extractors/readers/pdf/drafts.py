@@ -114,8 +114,7 @@ class Scribe:
     def _box(self, first: Word, last: Word) -> Box:
         top, bottom = first.top - _ASCENT * first.size, first.bottom + _DESCENT * first.size
         x, y = self.frame.left, self.frame.top
-        area = Rect(first.left + x, top + y, last.right + x, bottom + y)
-        area = turned(area, -self.turns) if self.turns else area
+        area = turned(Rect(first.left + x, top + y, last.right + x, bottom + y), -self.turns)
         if self.to_file:
             a, b, x, c, d, y = self.to_file
             corners = product((area.left, area.right), (area.top, area.bottom))

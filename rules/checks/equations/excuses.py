@@ -111,11 +111,11 @@ def _unlike_peers(trials: Sequence[Trial], index: Index) -> Iterator[tuple[Trial
 
 
 def _other_units_rate(trials: Sequence[Trial]) -> Iterator[tuple[Trial, str]]:
-    """Twice the rate may be a sparse figure given as dense, unless the format has none."""
+    """Twice the rate may be a sparse figure given as dense, which is unlikely in the wide formats."""
     for trial in (each for each in trials if each.is_serious):
         target = trial.target
-        is_never_sparse = target.qualifiers.get("format") in HOST_FORMATS
-        least = 1 if is_never_sparse and trial.entries[-1].product != target.product else 2
+        is_wide = target.qualifiers.get("format") in HOST_FORMATS
+        least = 1 if is_wide and trial.entries[-1].product != target.product else 2
         is_far = any(is_off_by(target, trial.computed, 2**n) for n in range(least, 7))
         if is_far and any(entry.metric == "ops_per_clock" for entry in trial.entries[1:]):
             yield trial, "it misses by a power of two, so the operations are probably another unit's"

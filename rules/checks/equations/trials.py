@@ -72,8 +72,7 @@ class Trial:
 
     @property
     def computed(self) -> Interval:
-        computed = self.formula.computed(self.operands)
-        return computed if self.factor == 1 else computed.scaled(self.factor)
+        return self.formula.computed(self.operands, self.factor)
 
     @cached_property
     def computed_value(self) -> Fraction:
